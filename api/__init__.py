@@ -1,0 +1,1 @@
+"""The GraphQL API: schema, access control, jobs and the web application."""

@@ -1,0 +1,1 @@
+"""DRA-GCN: export, training, evaluation and prediction."""

@@ -1,0 +1,1 @@
+"""One module a source. Each yields records and writes nothing itself."""

@@ -1,0 +1,1 @@
+"""The graph: ontology, store, merging, entity resolution, search and the local server."""

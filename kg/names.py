@@ -1,0 +1,23 @@
+"""When two spellings are one name."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+# Only the accents of European scripts: in Devanagari or kana, a mark makes another word.
+_ACCENTS_AND_APOSTROPHES = re.compile("[\u0300-\u036f'’ʻʼ`\u00ad\u200b\ufeff]")
+_LETTERS = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "&": " and ", "+": " plus "}
+)
+
+
+@lru_cache(maxsize=200_000)
+def fold(name: str) -> str:
+    """The words of `name` without case, accents or punctuation: "Demi-Plié" gives "demi plie"."""
+    plain = _ACCENTS_AND_APOSTROPHES.sub("", unicodedata.normalize("NFKD", name).casefold())
+    spaced = (c if unicodedata.category(c)[0] in "LMN" else " " for c in plain.translate(_LETTERS))
+    return unicodedata.normalize("NFC", " ".join("".join(spaced).split()))
+
+
+def slug(name: str) -> str:
+    return fold(name).replace(" ", "-")

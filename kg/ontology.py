@@ -1,0 +1,69 @@
+"""The classes and relations of the graph, and which classes each relation may join."""
+
+from enum import StrEnum
+
+from kg.names import fold
+
+
+class EntityClass(StrEnum):
+    STYLE = "Style"
+    MOVE = "Move"
+    SKILL = "Skill"
+    BODY_PART = "BodyPart"
+    FAULT = "Fault"
+    RESOURCE = "Resource"
+    CONTEXT = "Context"
+
+
+class Relation(StrEnum):
+    HAS_STEP = "HAS_STEP"
+    BELONGS_TO_STYLE = "BELONGS_TO_STYLE"
+    REQUIRES_SKILL = "REQUIRES_SKILL"
+    TEACHES = "TEACHES"
+    HAS_FAULT = "HAS_FAULT"
+    FOLLOWED_BY = "FOLLOWED_BY"
+    DERIVED_FROM = "DERIVED_FROM"
+    PREREQUISITE_OF = "PREREQUISITE_OF"
+    ENGAGES = "ENGAGES"
+    CORRECTS = "CORRECTS"
+    RELATED_TO = "RELATED_TO"
+
+
+STYLE, MOVE, SKILL, BODY_PART, FAULT, RESOURCE, CONTEXT = EntityClass
+
+# The (head, tail) classes that each relation may join.
+SIGNATURES: dict[Relation, set[tuple[EntityClass, EntityClass]]] = {
+    Relation.HAS_STEP: {(MOVE, MOVE), (RESOURCE, RESOURCE)},
+    Relation.BELONGS_TO_STYLE: {(head, STYLE) for head in (MOVE, STYLE, SKILL, FAULT, RESOURCE, CONTEXT)},
+    Relation.REQUIRES_SKILL: {(MOVE, SKILL), (STYLE, SKILL)},
+    Relation.TEACHES: {(RESOURCE, MOVE), (RESOURCE, SKILL), (RESOURCE, STYLE), (MOVE, SKILL)},
+    Relation.HAS_FAULT: {(MOVE, FAULT), (SKILL, FAULT)},
+    Relation.FOLLOWED_BY: {(MOVE, MOVE), (RESOURCE, RESOURCE)},
+    Relation.DERIVED_FROM: {(STYLE, STYLE), (MOVE, MOVE), (MOVE, STYLE)},
+    Relation.PREREQUISITE_OF: {(head, tail) for head in (MOVE, SKILL) for tail in (MOVE, SKILL)},
+    Relation.ENGAGES: {(MOVE, BODY_PART), (SKILL, BODY_PART), (FAULT, BODY_PART)},
+    Relation.CORRECTS: {(MOVE, FAULT), (RESOURCE, FAULT)},
+    Relation.RELATED_TO: {(head, tail) for head in EntityClass for tail in EntityClass},
+}
+
+# These carry dated counts of how often they were seen.
+DYNAMIC_RELATIONS = {Relation.FOLLOWED_BY, Relation.DERIVED_FROM}
+
+# Schools name their levels differently; the rank puts the common names on one scale.
+_LEVEL_NAMES = {
+    1: ("beginner", "beginners", "beginning", "newcomer", "basic", "novice", "pre bronze", "introductory"),
+    2: ("bronze", "elementary", "improver", "advanced beginner"),
+    3: ("silver", "intermediate"),
+    4: ("gold", "advanced"),
+    5: ("gold star", "open", "professional", "expert"),
+}
+_LEVEL_RANKS = {name: rank for rank, names in _LEVEL_NAMES.items() for name in names}
+
+
+def allows(head: EntityClass, relation: Relation, tail: EntityClass) -> bool:
+    return (head, tail) in SIGNATURES[relation]
+
+
+def level_rank(level: str | None) -> int | None:
+    """From 1 for a first lesson to 5, or None for a level that only its own school can place."""
+    return _LEVEL_RANKS.get(fold(level or ""))

@@ -1,0 +1,126 @@
+"""What an ingester yields. `kg.ingestion.ingest` merges one source's records into the graph."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from kg.names import slug
+from kg.ontology import EntityClass, Relation
+
+Value = str | int | float | bool | Sequence[str] | Sequence[int] | Sequence[float]
+# A property whose value is None is left out.
+Properties = Mapping[str, Value | None]
+
+
+class SourceKind(StrEnum):
+    """In order of authority: where two sources disagree, the earlier one is believed."""
+
+    CURATOR = "curator"
+    SYLLABUS = "syllabus"
+    STARTER = "starter"
+    AISTPP = "aistpp"
+    MOTION = "motion"
+    DBPEDIA = "dbpedia"
+    RDF = "rdf"
+    TEXTBOOK = "textbook"
+    YOUTUBE = "youtube"
+
+
+@dataclass(frozen=True)
+class Source:
+    kind: SourceKind
+    # A file's name, or empty where the kind has one source only.
+    name: str = ""
+    # Who made the data and under what terms. Exports repeat it.
+    credit: str = ""
+    # Where a file was read, which tells apart two files of one name.
+    location: str = ""
+    # A whole source withdraws what it no longer says. A partial one speaks only for the entities
+    # that it yields on their own, and for the links that leave them; the rest stays as it was.
+    partial: bool = False
+
+    @property
+    def id(self) -> str:
+        return f"{self.kind}:{self.name}" if self.name else str(self.kind)
+
+
+@dataclass(frozen=True, slots=True)
+class Entity:
+    """Yielded on its own it is described; at the end of a link it may be just a class and a name."""
+
+    entity_class: EntityClass
+    name: str
+    # The name of a move's style. It is part of the move's identity, and gives its BELONGS_TO_STYLE edge.
+    style: str | None = None
+    aliases: Sequence[str] = ()
+    properties: Properties = field(default_factory=dict)
+    # Set it where a name is no identity ("resource:youtube/dQw4"), or to mean an entity of the graph.
+    # Without it, the entity is matched to the graph by its name, aliases and style.
+    id: str | None = None
+
+    @property
+    def key(self) -> str:
+        if self.id:
+            return self.id
+        scope = f"{slug(self.style)}/" if self.style else ""
+        return f"{self.entity_class.lower()}:{scope}{slug(self.name)}"
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    head: Entity
+    relation: Relation
+    tail: Entity
+    confidence: float = 1.0
+    # For example `evidence` (the sentence), `cue` or `start_seconds`.
+    properties: Properties = field(default_factory=dict)
+    # For a dynamic relation: how often it was seen on each ISO date, or on "" where the date is unknown.
+    seen: Mapping[str, int] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Suggestion:
+    """A fact too unsure for the graph. It waits in the review queue."""
+
+    fact: Entity | Link
+    reason: str
+    confidence: float
+
+
+@dataclass(frozen=True, slots=True)
+class Retraction:
+    """A partial source takes back all that it said of this entity, links included."""
+
+    entity_id: str
+
+
+@dataclass(frozen=True, slots=True)
+class Rejection:
+    """A row or file that could not be read. While a source has one, nothing of it is withdrawn unasked."""
+
+    file: str
+    line: int | None
+    cause: str
+
+    def __str__(self) -> str:
+        return f"{self.file}, line {self.line}: {self.cause}" if self.line else f"{self.file}: {self.cause}"
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """Something the user should know that is no fault, such as files left out on purpose."""
+
+    text: str
+
+
+Record = Entity | Link | Suggestion | Retraction | Rejection | Notice
+
+
+@dataclass(frozen=True)
+class Feed:
+    """One source, and what it says now."""
+
+    source: Source
+    records: Iterable[Record]
+    # A digest of everything that decides the records. When it is the same as last time, they are not read.
+    fingerprint: str = ""

@@ -1,0 +1,1 @@
+"""Skeletons, motion files, pose, counts, recognition and feedback."""

@@ -1,0 +1,48 @@
+"""Reading the files that users bring, and writing ours so that a kill never leaves half of one."""
+
+import os
+import tempfile
+from collections.abc import Collection, Iterable
+from pathlib import Path
+
+from runtime.errors import BadInputError, LimitError
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """The file is readable by its owner alone."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.NamedTemporaryFile(dir=path.parent, prefix=".writing-", delete=False) as partial:
+        try:
+            partial.write(content)
+            partial.flush()
+            os.fsync(partial.fileno())
+        except BaseException:
+            Path(partial.name).unlink()
+            raise
+    Path(partial.name).replace(path)
+
+
+def require_file(path: Path, max_megabytes: int) -> None:
+    if not path.is_file():
+        raise BadInputError(f"There is no file at {path}.", "Check the path.")
+    if path.stat().st_size > max_megabytes * 2**20:
+        raise LimitError(f"{path.name} is larger than {max_megabytes} MB.", "Split it into smaller files.")
+
+
+def files_in(paths: Iterable[Path], suffixes: Collection[str]) -> list[Path]:
+    """The given files, with each folder replaced by its visible files that end in one of `suffixes`."""
+    files: list[Path] = []
+    for path in paths:
+        if not path.is_dir():
+            files.append(path)
+            continue
+        found = [
+            file
+            for file in sorted(path.rglob("*"))
+            if file.suffix.lower() in suffixes and not file.name.startswith((".", "~$")) and file.is_file()
+        ]
+        if not found:
+            kinds = ", ".join(sorted(suffixes))
+            raise BadInputError(f"{path} holds no {kinds} file.", "Name the file itself, or another folder.")
+        files += found
+    return files

@@ -1,0 +1,1 @@
+"""What a teacher asks of the graph and the models together."""
