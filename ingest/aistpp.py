@@ -1,0 +1,120 @@
+"""AIST++: ten styles, a hundred numbered basic moves, and their recordings."""
+
+import hashlib
+from collections.abc import Iterator
+from pathlib import Path
+
+from ingest.recordings import store_recording
+from kg.names import slug
+from kg.ontology import EntityClass, Relation
+from kg.records import Entity, Feed, Link, Notice, Record, Rejection, Retraction, Source, SourceKind
+from motion.formats.aistpp import SequenceName, parse_name, read_sequence, unpickle_arrays
+from motion.recognition.dataset import IGNORE_LIST, SequenceFile, open_data_set
+from runtime.errors import DanceKGError
+from runtime.progress import track
+from runtime.workspace import Workspace
+
+CREDIT = (
+    "AIST++ (Li et al. 2021), Google LLC, CC BY 4.0, "
+    "built on the AIST Dance Video Database (Tsuchida et al. 2019)"
+)
+_ALIASES = {
+    "Break": ("Breaking", "Breakdance"),
+    "Pop": ("Popping",),
+    "Lock": ("Locking",),
+    "Waack": ("Waacking",),
+    "Krump": ("Krumping",),
+}
+# A sound fit of the body model has a scale below this. A failed one shrinks the body to fit its errors.
+_LARGEST_SCALE = 109
+
+
+def aistpp_feed(path: Path, workspace: Workspace) -> Feed:
+    with open_data_set(path) as data:
+        versions = [(file.name, file.version) for file in data.files]
+        ignored = None if data.ignored is None else sorted(data.ignored)
+    fingerprint = hashlib.sha256(repr((versions, ignored, workspace.root)).encode()).hexdigest()
+    return Feed(
+        Source(SourceKind.AISTPP, credit=CREDIT, partial=True), _records(path, workspace), fingerprint
+    )
+
+
+def basic_move(style: str, number: int) -> Entity:
+    # The id keeps "basic 1" from being matched to "basic 10", or to a syllabus's "Basic".
+    return Entity(
+        EntityClass.MOVE,
+        f"{style} basic {number}",
+        style=style,
+        id=f"move:{slug(style)}/aistpp-basic-{number}",
+        properties={
+            "level": "basic",
+            "number": number,
+            "description": f"Basic choreography {number} of {style} in AIST++, which gives it no name.",
+        },
+    )
+
+
+def _records(path: Path, workspace: Workspace) -> Iterator[Record]:
+    described: set[str] = set()
+    left_out = 0
+    with open_data_set(path) as data:
+        for file in track(data.files, "Reading AIST++"):
+            try:
+                name = parse_name(file.name)
+                if _failed_fit(file) if data.ignored is None else file.name in data.ignored:
+                    left_out += 1
+                    yield Retraction(_recording_id(file))
+                    continue
+                recording = _recording(file, name, workspace)
+            except DanceKGError as error:
+                yield Rejection(f"{file.name}.pkl", None, str(error))
+                continue
+            style = Entity(EntityClass.STYLE, name.style, aliases=_ALIASES.get(name.style, ()))
+            move = None if name.advanced else basic_move(name.style, name.choreography)
+            for entity in (style, move):
+                if entity and entity.key not in described:
+                    described.add(entity.key)
+                    yield entity
+            yield recording
+            yield Link(recording, Relation.BELONGS_TO_STYLE, style)
+            if move:
+                yield Link(recording, Relation.TEACHES, move)
+    if data.ignored is None:
+        yield Notice(
+            f"No {IGNORE_LIST} is in or beside {path.name}, so only sequences whose body fit plainly failed "
+            f"were left out ({left_out}). Put the publisher's list there and ingest again to drop the rest."
+        )
+    elif left_out:
+        yield Notice(
+            f"Left out as the publisher's {IGNORE_LIST} asks: {left_out} of {len(data.files)} sequences."
+        )
+
+
+def _failed_fit(file: SequenceFile) -> bool:
+    scale = unpickle_arrays(file.content()).get("smpl_scaling")
+    return scale is not None and bool(((scale <= 0) | (scale > _LARGEST_SCALE)).any())
+
+
+def _recording_id(file: SequenceFile) -> str:
+    return f"resource:aistpp/{file.name}"
+
+
+def _recording(file: SequenceFile, name: SequenceName, workspace: Workspace) -> Entity:
+    motion = read_sequence(file.content(), name)
+    level = "advanced" if name.advanced else "basic"
+    return Entity(
+        EntityClass.RESOURCE,
+        f"{name.style} {level} {name.choreography}, dancer {name.dancer}, {name.bpm} bpm",
+        id=_recording_id(file),
+        properties={
+            "kind": "recording",
+            "arrays": store_recording(workspace, motion),
+            "file": f"{file.name}.pkl",
+            "level": level,
+            "dancer": name.dancer,
+            "music": f"m{name.music}",
+            "bpm": name.bpm,
+            "seconds": round(motion.seconds, 2),
+            "credit": CREDIT,
+        },
+    )

@@ -1,0 +1,1 @@
+"""Which style and which move a recording shows."""
