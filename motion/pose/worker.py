@@ -1,0 +1,93 @@
+"""Finding a dancer's points in a video, in a process of its own.
+
+MediaPipe logs from C++ straight to standard error, and a broken file can crash a decoder. Neither
+should reach the user's terminal or take the server down.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+import orjson
+
+from motion.pose.detector import Detector
+from motion.pose.following import follow
+from motion.pose.frames import Picture, open_video
+from motion.pose.landmarks import Sighting
+from runtime.errors import BadInputError, LimitError, UnavailableError
+from runtime.files import require_file
+from runtime.progress import task
+
+MAX_MEGABYTES = 8192
+
+
+def sight_dancer(path: Path, dancer: int | None = None, meanwhile: Callable[[], object] = dict) -> Sighting:
+    """`meanwhile` runs in this process while the worker starts on the video."""
+    require_file(path, MAX_MEGABYTES)
+    if dancer is not None and dancer < 1:
+        raise BadInputError(f"There is no dancer {dancer}.", "Count from the left, starting at 1.")
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as log:
+        result = Path(folder) / "sighting.npz"
+        command = [sys.executable, "-P", "-m", __name__, str(path), str(dancer or 0), str(result)]
+        environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])}
+        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, env=environment) as worker:
+            try:
+                _relay(worker, path.name, meanwhile)
+            except BaseException:
+                worker.kill()
+                raise
+        if worker.returncode:
+            log.seek(0)
+            last_words = log.read().decode(errors="replace").strip().rpartition("\n")[2]
+            raise UnavailableError(
+                f"Pose estimation stopped on {path.name} (status {worker.returncode}: {last_words}).",
+                "Export the video as H.264 MP4. If every video fails, run `make setup` again.",
+            )
+        with np.load(result) as saved:
+            width, height = saved["image_size"].tolist()
+            arrays = (saved[name] for name in ("seconds", "pixels", "confidence", "metres"))
+            seconds, pixels, confidence, metres = arrays
+            return Sighting(seconds, pixels, confidence, metres, (width, height))
+
+
+def _relay(worker: "subprocess.Popen[bytes]", name: str, meanwhile: Callable[[], object]) -> None:
+    with task(f"Finding the dancer in {name}") as progress:
+        for line in worker.stdout or ():
+            match orjson.loads(line):
+                case {"seconds": seconds, "of": total}:
+                    progress.total = total
+                    progress.advance(seconds - progress.done)
+                case {"code": code, "cause": cause, "fix": fix}:
+                    raise (LimitError if code == LimitError.code else BadInputError)(cause, fix)
+                case {"opened": True}:
+                    meanwhile()
+
+
+def _report(**message: object) -> None:
+    print(orjson.dumps(message).decode(), flush=True)
+
+
+def _work(path: Path, dancer: int | None, result: Path) -> None:
+    with open_video(path) as video:
+
+        def pictures() -> Iterator[tuple[float, Picture]]:
+            for index, (seconds, picture) in enumerate(video.pictures()):
+                if index == 0:
+                    _report(opened=True)
+                if index % 10 == 0:
+                    _report(seconds=seconds, of=video.seconds)
+                yield seconds, picture
+
+        np.savez(result, **asdict(follow(Detector(), pictures(), dancer)))
+
+
+if __name__ == "__main__":
+    try:
+        _work(Path(sys.argv[1]), int(sys.argv[2]) or None, Path(sys.argv[3]))
+    except (BadInputError, LimitError) as error:
+        _report(code=error.code, cause=error.cause, fix=error.fix)
