@@ -10,6 +10,8 @@ _LETTERS = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "&": " and ", "+": " plus "}
 )
 
+_SHORTHAND = {"rf": "right foot", "lf": "left foot", "r": "right", "l": "left", "pp": "promenade"}
+
 
 @lru_cache(maxsize=200_000)
 def fold(name: str) -> str:
@@ -17,6 +19,14 @@ def fold(name: str) -> str:
     plain = _ACCENTS_AND_APOSTROPHES.sub("", unicodedata.normalize("NFKD", name).casefold())
     spaced = (c if unicodedata.category(c)[0] in "LMN" else " " for c in plain.translate(_LETTERS))
     return unicodedata.normalize("NFC", " ".join("".join(spaced).split()))
+
+
+@lru_cache(maxsize=200_000)
+def match_key(name: str) -> str:
+    """Equal for a name's usual spellings: "Closed Change RF" and "Right Foot Closed Change"."""
+    words = " ".join(_SHORTHAND.get(word, word) for word in fold(name).split())
+    words = re.sub(r"^((?:left|right) foot) (.+)", r"\2 \1", words)
+    return words.replace("promenade position", "promenade").replace(" ", "")
 
 
 def slug(name: str) -> str:

@@ -1,5 +1,6 @@
 """The classes and relations of the graph, and which classes each relation may join."""
 
+from collections.abc import Collection
 from enum import StrEnum
 
 from kg.names import fold
@@ -29,7 +30,8 @@ class Relation(StrEnum):
     RELATED_TO = "RELATED_TO"
 
 
-STYLE, MOVE, SKILL, BODY_PART, FAULT, RESOURCE, CONTEXT = EntityClass
+_CLASSES = tuple(EntityClass)
+STYLE, MOVE, SKILL, BODY_PART, FAULT, RESOURCE, CONTEXT = _CLASSES
 
 # The (head, tail) classes that each relation may join.
 SIGNATURES: dict[Relation, set[tuple[EntityClass, EntityClass]]] = {
@@ -67,3 +69,7 @@ def allows(head: EntityClass, relation: Relation, tail: EntityClass) -> bool:
 def level_rank(level: str | None) -> int | None:
     """From 1 for a first lesson to 5, or None for a level that only its own school can place."""
     return _LEVEL_RANKS.get(fold(level or ""))
+
+
+def class_among(labels: Collection[str]) -> EntityClass | None:
+    return next((entity_class for entity_class in _CLASSES if entity_class in labels), None)

@@ -96,7 +96,7 @@ class Retraction:
 
 @dataclass(frozen=True, slots=True)
 class Rejection:
-    """A row or file that could not be read. While a source has one, nothing of it is withdrawn unasked."""
+    """A row or file that could not be read. While a whole source has one, none of it is withdrawn."""
 
     file: str
     line: int | None

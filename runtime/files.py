@@ -2,8 +2,11 @@
 
 import os
 import tempfile
+import zipfile
 from collections.abc import Collection, Iterable
 from pathlib import Path
+
+import charset_normalizer
 
 from runtime.errors import BadInputError, LimitError
 
@@ -27,6 +30,30 @@ def require_file(path: Path, max_megabytes: int) -> None:
         raise BadInputError(f"There is no file at {path}.", "Check the path.")
     if path.stat().st_size > max_megabytes * 2**20:
         raise LimitError(f"{path.name} is larger than {max_megabytes} MB.", "Split it into smaller files.")
+
+
+def read_text(path: Path) -> str:
+    """The text of a file that is in Unicode or in Windows' Western encoding."""
+    text = charset_normalizer.from_path(path, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if text is None:
+        raise BadInputError(f"{path.name} is not text in a known encoding.", "Save it as UTF-8.")
+    return str(text)
+
+
+def open_zip(path: Path, max_megabytes: int) -> zipfile.ZipFile:
+    """An archive such as an .xlsx or .epub, refused if it would unpack to more than `max_megabytes`."""
+    try:
+        archive = zipfile.ZipFile(path)
+    except zipfile.BadZipFile as error:
+        raise BadInputError(
+            f"{path.name} is damaged, cut short or protected by a password.", "Save or download it again."
+        ) from error
+    if sum(member.file_size for member in archive.infolist()) > max_megabytes * 2**20:
+        archive.close()
+        raise LimitError(
+            f"{path.name} unpacks to more than {max_megabytes} MB.", "Split it into smaller files."
+        )
+    return archive
 
 
 def files_in(paths: Iterable[Path], suffixes: Collection[str]) -> list[Path]:

@@ -1,0 +1,54 @@
+"""What to dance next."""
+
+import asyncio
+from typing import Annotated
+
+import strawberry
+
+from api.context import Info
+from api.limits import check_page
+from api.schema.entities import Entity, StyleArgument
+from teach.recommend import Basis, recommend
+
+strawberry.enum(Basis, description="What a recommendation rests on, from the surest down.")
+
+
+@strawberry.type
+class Recommendation:
+    move: Entity
+    name: str
+    score: float = strawberry.field(description="From 0 to 1. It orders the list and is no probability.")
+    basis: Basis
+    allowed: bool = strawberry.field(description="Whether a syllabus or a curator allows the transition.")
+    why: str
+
+
+@strawberry.type
+class RecommendationQueries:
+    @strawberry.field(description="What to dance after a move: known transitions first, then predicted ones.")
+    async def recommendations(
+        self,
+        info: Info,
+        move: Annotated[str, strawberry.argument(description="A move's name, alias or id.")],
+        style: StyleArgument = None,
+        level: Annotated[str | None, strawberry.argument(description="Nothing above this level.")] = None,
+        first: int = 10,
+    ) -> list[Recommendation]:
+        check_page(first)
+        found = await asyncio.to_thread(
+            recommend, info.context.services, move, style=style, level=level, limit=first
+        )
+        info.context.spend(len(found))
+        catalogue = await info.context.catalogue()
+        return [
+            Recommendation(
+                move=Entity.of(entry),
+                name=each.name,
+                score=each.score,
+                basis=each.basis,
+                allowed=each.allowed,
+                why=each.why,
+            )
+            for each in found
+            if (entry := catalogue.get(each.id))
+        ]

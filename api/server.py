@@ -1,0 +1,35 @@
+"""Serve the application with uvicorn."""
+
+import socket
+
+import uvicorn
+
+from api.app import create_app
+from api.limits import MAX_REQUEST_MEGABYTES
+from gnn.predictor import load_predictor
+from runtime.errors import UnavailableError
+from teach.services import Services
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """Taken before any long work, so that a busy port is reported at once."""
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        raise UnavailableError(
+            f"Cannot listen on {host} port {port}: {error.strerror}.", "Choose another with --port or --host."
+        ) from error
+
+
+def make_server(services: Services) -> uvicorn.Server:
+    """A server whose first request is as quick as the rest."""
+    services.catalogue().search("")
+    load_predictor(services.workspace)
+    settings = uvicorn.Config(
+        create_app(services),
+        log_level="warning",
+        server_header=False,
+        ws_max_size=MAX_REQUEST_MEGABYTES * 2**20,
+        timeout_graceful_shutdown=5,
+    )
+    return uvicorn.Server(settings)

@@ -1,0 +1,2 @@
+CREATE CONSTRAINT entity_id IF NOT EXISTS FOR (entity:Entity) REQUIRE entity.id IS UNIQUE;
+CREATE CONSTRAINT ledger_id IF NOT EXISTS FOR (ledger:Ledger) REQUIRE ledger.id IS UNIQUE;

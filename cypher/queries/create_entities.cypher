@@ -1,0 +1,3 @@
+UNWIND $rows AS row
+CREATE (entity:Entity:<label>)
+SET entity = row

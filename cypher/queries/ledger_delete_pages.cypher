@@ -1,0 +1,3 @@
+UNWIND $ids AS id
+MATCH (page:Ledger {id: id})
+DELETE page

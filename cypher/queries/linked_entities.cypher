@@ -1,0 +1,4 @@
+UNWIND $ids AS id
+MATCH (entity:Entity {id: id})
+WHERE EXISTS { (entity)--() }
+RETURN id

@@ -1,0 +1,3 @@
+// A move and its neighbours
+MATCH path = (:Move {id: 'move:waltz/natural-turn'})--(:Entity)
+RETURN path

@@ -1,0 +1,3 @@
+// All that comes before a move
+MATCH path = (:Entity)-[:PREREQUISITE_OF*1..8]->(:Move {id: 'move:ballet/grand-jete'})
+RETURN path

@@ -1,0 +1,5 @@
+// What each source gave
+MATCH (entity:Entity)
+UNWIND entity.sources AS source
+RETURN source, count(entity) AS entities
+ORDER BY entities DESC

@@ -1,0 +1,36 @@
+"""The `dancekg` command."""
+
+import sys
+
+import typer
+
+from dancekg.commands import curation, database, graph, ingest, serving, teaching
+from dancekg.output import remark, showing_progress
+from runtime.errors import DanceKGError
+
+app = typer.Typer(
+    help="A knowledge graph for teaching dance.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+app.add_typer(serving.app)
+app.add_typer(teaching.app)
+app.add_typer(graph.app)
+app.add_typer(curation.app)
+app.add_typer(ingest.app, name="ingest")
+app.add_typer(database.app, name="db")
+app.add_typer(serving.token_app, name="token")
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        with showing_progress():
+            app(arguments, prog_name="dancekg")
+    except DanceKGError as error:
+        remark(f"Error: {error}")
+        sys.exit(1)
+    except OSError as error:
+        remark(f"Error: {error}. Check the path, its permissions and the free disk space.")
+        sys.exit(1)

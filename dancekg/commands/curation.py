@@ -1,0 +1,171 @@
+"""A curator's commands: `review`, `sources`, `doctor` and `browser`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from dancekg.commands.graph import LimitOption
+from dancekg.commands.ingest import report
+from dancekg.output import JsonFlag, emit, table
+
+if TYPE_CHECKING:
+    from teach.curation import Review
+
+app = typer.Typer()
+review_app = typer.Typer(help="Decide on unsure facts and possible duplicates.", no_args_is_help=True)
+sources_app = typer.Typer(help="List or withdraw what was ingested.", no_args_is_help=True)
+app.add_typer(review_app, name="review")
+app.add_typer(sources_app, name="sources")
+
+ItemsArgument = Annotated[list[int], typer.Argument(help="Numbers from `review list`.")]
+FINDINGS_SHOWN = 15
+
+
+@review_app.command("list")
+def list_reviews(
+    status: Literal["pending", "accepted", "rejected"] = "pending",
+    kind: Literal["entity", "link", "duplicate"] | None = None,
+    limit: LimitOption = 30,
+    offset: Annotated[int, typer.Option(min=0, help="How many to skip.")] = 0,
+    as_json: JsonFlag = False,
+) -> None:
+    """Show the queue, the likeliest first."""
+    from dancekg.wiring import open_services
+    from kg.review_queue import ReviewKind, ReviewStatus
+    from teach import curation
+
+    with open_services() as services:
+        found = curation.reviews(
+            services, ReviewStatus(status), ReviewKind(kind) if kind else None, limit, offset
+        )
+    rows = [(r.id, r.statement, f"{r.confidence:.2f}", r.source, r.evidence or r.reason) for r in found]
+    emit(
+        found,
+        as_json,
+        lambda: table(("No.", "Proposal", "Sure", "From", "Why"), rows) if rows else "Nothing.",
+    )
+
+
+@review_app.command()
+def accept(items: ItemsArgument, as_json: JsonFlag = False) -> None:
+    """Put facts in the graph, or merge duplicates."""
+    from dancekg.wiring import open_services
+    from teach import curation
+
+    with open_services() as services:
+        _show_decided([curation.accept(services, item) for item in items], as_json)
+
+
+@review_app.command()
+def reject(items: ItemsArgument, as_json: JsonFlag = False) -> None:
+    """Turn items down. They are never suggested again."""
+    from dancekg.wiring import open_services
+    from teach import curation
+
+    with open_services() as services:
+        _show_decided([curation.reject(services, item) for item in items], as_json)
+
+
+@review_app.command()
+def merge(duplicate: str, into: str, as_json: JsonFlag = False) -> None:
+    """Merge one entity into another. Give their ids or names."""
+    from dancekg.wiring import open_services
+    from teach import curation
+
+    with open_services() as services:
+        done = curation.merge(services, duplicate, into)
+    emit(
+        done, as_json, lambda: f"Merged into {done.into_id}. To undo: dancekg review unmerge {done.merged_id}"
+    )
+
+
+@review_app.command()
+def unmerge(merged_id: str, as_json: JsonFlag = False) -> None:
+    """Undo a merge, by the id that was merged away."""
+    from dancekg.wiring import open_services
+    from teach import curation
+
+    with open_services() as services:
+        undone = curation.unmerge(services, merged_id)
+    emit(undone, as_json, lambda: f"{undone.merged_id} and {undone.into_id} are two entities again.")
+
+
+@review_app.command()
+def merges(as_json: JsonFlag = False) -> None:
+    """List the merges that curators and ingests made."""
+    from dancekg.wiring import open_services
+    from teach import curation
+
+    with open_services() as services:
+        found = curation.merges(services)
+    emit(
+        found, as_json, lambda: table(("Merged", "Into"), ((each.merged_id, each.into_id) for each in found))
+    )
+
+
+@sources_app.command("list")
+def list_sources(as_json: JsonFlag = False) -> None:
+    """Show each source, with its size and credit."""
+    from dancekg.wiring import open_services
+    from teach import curation
+
+    with open_services() as services:
+        found = curation.sources(services)
+    emit(
+        found,
+        as_json,
+        lambda: table(
+            ("Source", "Entities", "Links", "Credit"),
+            ((source.id, source.entities, source.links, source.credit) for source in found),
+        ),
+    )
+
+
+@sources_app.command()
+def withdraw(source: str, as_json: JsonFlag = False) -> None:
+    """Take back all that one source said. What others or curators vouch for stays."""
+    from dancekg.wiring import open_services
+    from teach import curation
+
+    with open_services() as services:
+        report(curation.withdraw(services, source), as_json)
+
+
+@app.command()
+def doctor(as_json: JsonFlag = False) -> None:
+    """Find broken ontology rules, prerequisite cycles, orphans and duplicates. Exits with 1 on an error."""
+    from dancekg.wiring import open_services
+    from kg.doctor import examine
+
+    with open_services() as services:
+        findings = examine(services.store, services.catalogue())
+    lines = []
+    for check in dict.fromkeys(finding.check for finding in findings):
+        alike = [finding for finding in findings if finding.check == check]
+        lines += [f"{alike[0].severity}: {check} ({len(alike)}). {alike[0].fix}"]
+        lines += [f"  {finding.problem}" for finding in alike[:FINDINGS_SHOWN]]
+        lines += ["  …and more. --json lists them all."] * (len(alike) > FINDINGS_SHOWN)
+    emit(findings, as_json, lambda: "\n".join(lines) or "The graph is sound.")
+    if any(finding.severity == "error" for finding in findings):
+        raise typer.Exit(1)
+
+
+@app.command()
+def browser(
+    folder: Annotated[Path, typer.Argument(help="Where to write the two files.")] = Path(),
+    as_json: JsonFlag = False,
+) -> None:
+    """Write a style sheet and saved queries to drag into Neo4j Browser."""
+    from kg.browser_kit import write_browser_kit
+
+    files = write_browser_kit(folder)
+    emit(files, as_json, lambda: f"Drag these onto Neo4j Browser: {', '.join(map(str, files))}")
+
+
+def _show_decided(decided: "list[Review]", as_json: bool) -> None:
+    emit(
+        decided,
+        as_json,
+        lambda: "\n".join(f"{review.id} {review.status}: {review.statement}" for review in decided),
+    )

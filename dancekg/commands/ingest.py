@@ -1,0 +1,69 @@
+"""`dancekg ingest`. The module of each other source adds its command to `app`."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from dancekg.output import JsonFlag, emit, remark
+
+if TYPE_CHECKING:
+    from kg.records import Feed
+    from teach.ingesting import IngestSummary
+    from teach.services import Services
+
+app = typer.Typer(help="Bring a source into the graph. A curator's edits always stay.", no_args_is_help=True)
+
+RestoreFlag = Annotated[
+    bool, typer.Option("--restore", help="Bring back what curators deleted of this source.")
+]
+CreditOption = Annotated[str, typer.Option(help="Who made the data, and its terms. Exports repeat it.")]
+REJECTIONS_SHOWN = 30
+
+
+def run_ingest(feeds: "Callable[[Services], Iterable[Feed]]", as_json: bool, restore: bool = False) -> None:
+    from dancekg.wiring import open_services
+    from teach.ingesting import ingest_feeds
+
+    with open_services() as services:
+        summary = ingest_feeds(services, feeds(services), restore=restore)
+    report(summary, as_json)
+
+
+def report(summary: "IngestSummary", as_json: bool) -> None:
+    for line in (*summary.rejections[:REJECTIONS_SHOWN], *summary.notices):
+        remark(str(line))
+    if summary.rejected > REJECTIONS_SHOWN:
+        remark(f"…and {summary.rejected - REJECTIONS_SHOWN} more rejected. --json lists them all.")
+    emit(summary, as_json, summary.describe)
+    if summary.rejected and not summary.created + summary.updated + summary.unchanged:
+        raise typer.Exit(1)
+
+
+@app.command()
+def syllabus(
+    sources: Annotated[
+        list[Path], typer.Argument(help="CSV or xlsx files. A folder is read as one syllabus.")
+    ],
+    style: Annotated[str | None, typer.Option(help="The style of rows that name none.")] = None,
+    credit: CreditOption = "",
+    restore: RestoreFlag = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Figures, levels, prerequisites, skills, faults and what follows what."""
+    from ingest.syllabus.feed import syllabus_feed
+
+    run_ingest(
+        lambda services: (syllabus_feed(path, services.catalogue(), style, credit) for path in sources),
+        as_json,
+        restore,
+    )
+
+
+@app.command()
+def starter(restore: RestoreFlag = False, as_json: JsonFlag = False) -> None:
+    """The model-written curriculum that ships with DanceKG."""
+    from ingest.syllabus.feed import starter_feed
+
+    run_ingest(lambda services: [starter_feed()], as_json, restore)

@@ -1,0 +1,148 @@
+"""Training the link model, measuring it and asking it."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from dancekg.commands.graph import LimitOption, StyleOption
+from dancekg.output import JsonFlag, emit, table
+
+if TYPE_CHECKING:
+    from teach.predictions import PredictedLink
+
+app = typer.Typer()
+
+MoveArgument = Annotated[str, typer.Argument(help="A move's name, alias or id.")]
+SeedOption = Annotated[int, typer.Option(min=0, max=2**31, help="The same seed gives the same model.")]
+EpochsOption = Annotated[int | None, typer.Option(min=1, help="At most this many passes over the edges.")]
+
+
+@app.command()
+def train(
+    style: Annotated[
+        list[str] | None, typer.Option(help="Learn from this style only. Repeat for more.")
+    ] = None,
+    relation: Annotated[list[str] | None, typer.Option(help="Learn from this relation only.")] = None,
+    since: Annotated[
+        datetime | None, typer.Option(formats=["%Y-%m-%d"], help="Ignore earlier sightings.")
+    ] = None,
+    until: Annotated[
+        datetime | None, typer.Option(formats=["%Y-%m-%d"], help="Ignore later sightings.")
+    ] = None,
+    seed: SeedOption = 0,
+    epochs: EpochsOption = None,
+    force: Annotated[bool, typer.Option("--force", help="Train and serve, even if it is no better.")] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Train DRA-GCN on the graph, and serve it if it validates no worse than the last model."""
+    from dancekg.wiring import open_services
+    from gnn.settings import Settings
+    from teach.predictions import train
+
+    with open_services() as services:
+        report = train(
+            services,
+            Settings(seed=seed, epochs=epochs or Settings.epochs),
+            styles=style or (),
+            relations=relation or (),
+            since=since.date() if since else None,
+            until=until.date() if until else None,
+            force=force,
+        )
+    emit(report, as_json, report.describe)
+
+
+@app.command()
+def evaluate(
+    folder: Annotated[Path, typer.Argument(help="Holds train.tsv, valid.tsv and test.tsv.")],
+    train_on: Annotated[
+        Path | None, typer.Option(help="Train on this folder instead. For NAME-unseen, the default is NAME.")
+    ] = None,
+    seed: SeedOption = 0,
+    epochs: EpochsOption = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Train on a benchmark, then report filtered MRR and Hits on its test edges."""
+    from dancekg.wiring import open_workspace
+    from gnn.evaluation import evaluate_folder
+    from gnn.settings import Settings
+
+    settings = Settings(seed=seed, epochs=epochs or Settings.epochs)
+    evaluation = evaluate_folder(folder, open_workspace(), settings, train_on)
+    emit(evaluation, as_json, evaluation.describe)
+
+
+@app.command()
+def predict(
+    name: Annotated[str, typer.Argument(help="An entity's name, alias or id.")],
+    style: StyleOption = None,
+    relation: Annotated[str | None, typer.Option(help="Only this relation, such as REQUIRES_SKILL.")] = None,
+    limit: LimitOption = 10,
+    as_json: JsonFlag = False,
+) -> None:
+    """List the links that an entity most likely lacks, and why."""
+    from dancekg.wiring import open_services
+    from teach.predictions import missing_links
+
+    with open_services() as services:
+        links = missing_links(services, name, style=style, relation=relation, limit=limit)
+    emit(links, as_json, lambda: _link_table(links) if links else "The model sees no missing link.")
+
+
+@app.command()
+def classify(move: MoveArgument, style: StyleOption = None, as_json: JsonFlag = False) -> None:
+    """Estimate a move's level, and a style that it lacks."""
+    from dancekg.wiring import open_services
+    from teach.predictions import classify
+
+    with open_services() as services:
+        found = classify(services, move, style=style)
+    groups = (("level", found.levels), ("style", found.styles))
+    rows = [(what, each.name, f"{each.probability:.2f}") for what, chances in groups for each in chances]
+    nothing = "The graph has no levels to learn from, and the move lacks no style."
+    emit(found, as_json, lambda: table(("What", "Name", "Probability"), rows) if rows else nothing)
+
+
+@app.command()
+def similar(
+    move: MoveArgument,
+    style: StyleOption = None,
+    own_style: Annotated[bool, typer.Option("--own-style", help="Include moves of its own style.")] = False,
+    limit: LimitOption = 10,
+    as_json: JsonFlag = False,
+) -> None:
+    """Find the moves of other styles that are most like a move."""
+    from dancekg.wiring import open_services
+    from teach.predictions import similar_moves
+
+    with open_services() as services:
+        found = similar_moves(services, move, style=style, other_styles=not own_style, limit=limit)
+    rows = [(each.name, ", ".join(each.styles), f"{each.similarity:.2f}") for each in found]
+    emit(
+        found,
+        as_json,
+        lambda: table(("Move", "Style", "Similarity"), rows) if rows else "No move is like it.",
+    )
+
+
+@app.command()
+def suggest(
+    at_least: Annotated[float, typer.Option(min=0.05, max=1, help="The lowest probability to send.")] = 0.5,
+    limit: Annotated[int, typer.Option(min=1, help="How many to send.")] = 50,
+    as_json: JsonFlag = False,
+) -> None:
+    """Send the likeliest missing links to the review queue. None enters the graph until it is accepted."""
+    from dancekg.wiring import open_services
+    from teach.predictions import suggest_links
+
+    with open_services() as services:
+        links = suggest_links(services, at_least=at_least, limit=limit)
+    nothing = "Nothing new is that likely. Try a lower --at-least."
+    emit(links, as_json, lambda: f"{_link_table(links)}\n{len(links)} sent for review." if links else nothing)
+
+
+def _link_table(links: "list[PredictedLink]") -> str:
+    rows = [(link.describe(), f"{link.probability:.2f}", link.why[0]) for link in links]
+    return table(("Link", "Probability", "Why"), rows)

@@ -1,0 +1,34 @@
+"""Every setting, read from the environment."""
+
+from pathlib import Path
+
+import platformdirs
+from pydantic import Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from runtime.errors import BadInputError
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_ignore_empty=True)
+
+    # The workspace: the embedded database, arrays, models, tokens and the review queue.
+    dancekg_home: Path = platformdirs.user_data_path("dancekg")
+    # How long a database that started by itself waits for the next command before it stops.
+    dancekg_linger_seconds: float = Field(default=5, ge=0)
+
+    # A Neo4j that runs elsewhere. Without it, the workspace's own database is used.
+    neo4j_uri: str | None = None
+    neo4j_username: str = "neo4j"
+    neo4j_password: SecretStr = SecretStr("")
+    neo4j_database: str | None = None
+
+
+def read_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise BadInputError(
+            f"{str(problem['loc'][0]).upper()}: {problem['msg']}.", "Correct or unset it."
+        ) from error

@@ -1,0 +1,142 @@
+"""Syllabus files as records."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ingest.syllabus.references import References
+from ingest.syllabus.rows import COLUMNS, BadRowError, entity_of
+from kg.catalogue import Catalogue
+from kg.ontology import BODY_PART, FAULT, MOVE, SKILL, STYLE, Relation, allows, level_rank
+from kg.records import Entity, Feed, Link, Notice, Record, Rejection, Source, SourceKind
+from runtime.errors import BadInputError, DanceKGError
+from runtime.files import files_in
+from runtime.progress import track
+from runtime.sheets import SUFFIXES, Row, Sheet, read_sheets
+
+STARTER = Path(__file__).parent.parent / "starter"
+STARTER_CREDIT = "The DanceKG starter curriculum: model-written, and not checked by a teacher."
+
+LIST_COLUMNS = (
+    *("prerequisites", "followed_by", "preceded_by", "steps", "derived_from"),
+    *("skills", "faults", "corrects", "drills", "body_parts"),
+)
+_DRILL_RELATIONS = {FAULT: Relation.CORRECTS, SKILL: Relation.TEACHES}
+
+
+@dataclass(frozen=True)
+class ReadRow:
+    sheet: Sheet
+    row: Row
+    entity: Entity
+
+
+def syllabus_feed(path: Path, graph: Catalogue, style: str | None = None, credit: str = "") -> Feed:
+    """A file, or a folder whose sheets are one syllabus. `style` is for rows that name none."""
+    source = Source(SourceKind.SYLLABUS, path.resolve().name, credit, location=str(path.resolve()))
+    return Feed(source, _records(path, graph, style))
+
+
+def starter_feed() -> Feed:
+    return Feed(Source(SourceKind.STARTER, credit=STARTER_CREDIT), _records(STARTER, Catalogue(()), None))
+
+
+def _records(path: Path, graph: Catalogue, style: str | None) -> Iterator[Record]:
+    sheets = [sheet for file in files_in([path], SUFFIXES) for sheet in read_sheets(file, COLUMNS, "name")]
+    if not any(sheet.rows for sheet in sheets):
+        raise BadInputError(f"{path.name} has a header but no rows.", "Add a row for each figure.")
+    read: list[ReadRow] = []
+    first: dict[str, ReadRow] = {}
+    for sheet in sheets:
+        defaults = _told_by_tab(sheet, sheets) | ({"style": style} if style else {})
+        if "style" in defaults and not style:
+            yield Notice(f"{sheet.place} has no style column, so its name is taken as the style.")
+        for row in sheet.rows:
+            try:
+                this = ReadRow(sheet, row, entity_of(row, defaults, needs_style="style" in sheet.columns))
+                _check_agrees(this, first.setdefault(this.entity.key, this))
+                read.append(this)
+            except BadRowError as error:
+                yield Rejection(sheet.place, row.line, str(error))
+    yield from (this.entity for this in read)
+    references = References((this.entity for this in read), graph)
+    for this in track(read, f"Reading {path.name}"):
+        yield from _links(this, references)
+
+
+def _told_by_tab(sheet: Sheet, sheets: list[Sheet]) -> dict[str, str]:
+    """A workbook often has a tab for each dance, or for each level."""
+    several = sum(other.file == sheet.file for other in sheets) > 1
+    if not sheet.tab or not several or re.fullmatch(r"[^\W\d]+ ?\d+", sheet.tab):
+        return {}
+    column = "level" if level_rank(sheet.tab) else "style"
+    return {} if column in sheet.columns else {column: sheet.tab}
+
+
+def _check_agrees(this: ReadRow, first: ReadRow) -> None:
+    """A figure may have several rows, such as one for each transition, if they do not contradict."""
+    for name in ("level", "timing", "kind"):
+        earlier, later = first.entity.properties.get(name), this.entity.properties.get(name)
+        if earlier and later and earlier != later:
+            raise BadRowError(
+                f"{this.entity.name!r} has the {name} {later!r} here and {earlier!r} on line {first.row.line}. "
+                "Keep one, or give the two figures different names."
+            )
+
+
+def _links(this: ReadRow, references: References) -> Iterator[Link | Rejection]:
+    entity, cells = this.entity, this.row.cells
+    if entity.entity_class is not MOVE and "style" in cells:
+        style = references.existing_or_new(cells["style"], STYLE)
+        if style.key != entity.key:
+            yield Link(entity, Relation.BELONGS_TO_STYLE, style)
+    for column in LIST_COLUMNS:
+        for name in references.split(cells.get(column, "")):
+            try:
+                yield _link(entity, column, name, references)
+            except DanceKGError as error:
+                yield Rejection(this.sheet.place, this.row.line, f"{COLUMNS[column][0]}: {error}")
+
+
+def _link(entity: Entity, column: str, name: str, references: References) -> Link:
+    def move() -> Entity:
+        return references.existing(name, (MOVE,), entity.style)
+
+    match column:
+        case "followed_by":
+            link = Link(entity, Relation.FOLLOWED_BY, move())
+        case "preceded_by":
+            link = Link(move(), Relation.FOLLOWED_BY, entity)
+        case "steps":
+            link = Link(entity, Relation.HAS_STEP, move())
+        case "prerequisites":
+            link = Link(
+                references.existing(name, (MOVE, SKILL), entity.style), Relation.PREREQUISITE_OF, entity
+            )
+        case "derived_from":
+            origin = references.existing_or_new(name, STYLE) if entity.entity_class is STYLE else move()
+            link = Link(entity, Relation.DERIVED_FROM, origin)
+        case "skills":
+            relation = (
+                Relation.TEACHES if entity.properties.get("kind") == "drill" else Relation.REQUIRES_SKILL
+            )
+            link = Link(entity, relation, references.existing_or_new(name, SKILL))
+        case "faults":
+            fault, _, cue = (part.strip() for part in name.partition(":"))
+            link = Link(entity, Relation.HAS_FAULT, references.existing_or_new(fault, FAULT))
+            link = replace(link, properties={"cue": cue or None})
+        case "corrects":
+            link = Link(entity, Relation.CORRECTS, references.existing_or_new(name, FAULT))
+        case "drills":
+            relation = _DRILL_RELATIONS.get(entity.entity_class, Relation.RELATED_TO)
+            link = Link(references.drill(name, entity.style), relation, entity)
+        case _:
+            link = Link(entity, Relation.ENGAGES, references.existing_or_new(name, BODY_PART))
+    if not allows(link.head.entity_class, link.relation, link.tail.entity_class):
+        raise BadInputError(
+            f"A {entity.entity_class.lower()} takes nothing in this column.", "Empty the cell."
+        )
+    if link.head.key == link.tail.key and link.relation is not Relation.FOLLOWED_BY:
+        raise BadInputError(f"{name!r} is the row's own name.", "Remove it from the cell.")
+    return link

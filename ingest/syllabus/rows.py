@@ -1,0 +1,123 @@
+"""What one row of a syllabus says about its own entity."""
+
+import re
+
+from kg.names import fold
+from kg.ontology import FAULT, MOVE, SKILL, STYLE, level_rank
+from kg.records import Entity, Value
+from kg.statement import MAX_NAME_LENGTH, RESERVED
+from runtime.sheets import Row
+
+COLUMNS = {
+    "name": (
+        "Figure",
+        "Figure name",
+        "Move",
+        "Move name",
+        "Step name",
+        "Pattern",
+        "Name",
+        "Step",
+        "Figures",
+        "Moves",
+    ),
+    "style": ("Dance", "Style", "Dance style", "Genre"),
+    "type": ("Type",),
+    "level": ("Level", "Grade", "Difficulty", "Medal"),
+    "aliases": ("Aliases", "Alias", "Also known as", "AKA", "Other names", "Also called"),
+    "description": ("Description", "Definition"),
+    "timing": ("Timing", "Rhythm"),
+    "cue": ("Cue", "Cues", "Teaching cue", "Teaching cues"),
+    "role": ("Role",),
+    "impact": ("Impact",),
+    "supervision": ("Supervision", "Needs supervision"),
+    "metre": ("Metre", "Meter", "Time signature"),
+    "phrase_length": ("Phrase length",),
+    "prerequisites": ("Prerequisites", "Prerequisite", "Prereqs", "Prereq", "Requires"),
+    "followed_by": (
+        "Followed by",
+        "Can be followed by",
+        "May be followed by",
+        "Following figures",
+        "Next",
+        "Leads to",
+    ),
+    "preceded_by": ("Preceded by", "Can be preceded by", "Preceding figures"),
+    "steps": ("Steps", "Made of", "Components"),
+    "derived_from": ("Derived from",),
+    "skills": ("Skills", "Skill", "Required skills", "Skills required", "Requires skill"),
+    "faults": ("Faults", "Fault", "Common faults", "Common mistakes", "Common errors", "Mistakes"),
+    "corrects": ("Corrects",),
+    "drills": ("Drills", "Drill"),
+    "body_parts": ("Body parts", "Body part"),
+}
+_CLASSES = {"move": MOVE, "figure": MOVE, "drill": MOVE, "skill": SKILL, "fault": FAULT, "style": STYLE}
+_SYNONYMS = {"lead": "leader", "man": "leader", "follow": "follower", "lady": "follower"}
+_NO = {"no", "n", "false", "0"}
+# What people type to say that a cell is empty.
+_NOTHING = {"", "none", "n a", "na", "null"}
+
+
+class BadRowError(Exception):
+    pass
+
+
+def items_of(cell: str) -> list[str]:
+    """The items between semicolons, bars and line ends."""
+    items = (item.strip(" •·") for item in re.split(r"[;|\n]", cell))
+    return [item for item in items if fold(item) not in _NOTHING]
+
+
+def entity_of(row: Row, defaults: dict[str, str], *, needs_style: bool) -> Entity:
+    if row.fault:
+        raise BadRowError(row.fault)
+    cells = defaults | {column: cell for column, cell in row.cells.items() if fold(cell) not in _NOTHING}
+    name, style = (" ".join(cells.get(column, "").split()) for column in ("name", "style"))
+    if not name:
+        raise BadRowError("It has no name. Fill in the figure's name, or delete the row.")
+    if max(len(name), len(style)) > MAX_NAME_LENGTH:
+        raise BadRowError(f"Its name or style is longer than {MAX_NAME_LENGTH} characters. Shorten it.")
+    kind = fold(cells.get("type", ""))
+    entity_class = _CLASSES.get(kind, MOVE)
+    if entity_class is MOVE and kind != "drill" and needs_style and not style:
+        raise BadRowError(f"{name!r} has no style. Fill it in, or pass --style.")
+    properties = {_property_name(heading): cell for heading, cell in row.others.items()}
+    aliases = items_of(cells.get("aliases", ""))
+    return Entity(
+        entity_class,
+        name,
+        style=(style or None) if entity_class is MOVE else None,
+        aliases=aliases if len(aliases) > 1 else items_of("".join(aliases).replace(",", ";")),
+        properties=properties | _known_properties(cells, kind),
+    )
+
+
+def _known_properties(cells: dict[str, str], kind: str) -> dict[str, Value]:
+    properties: dict[str, Value] = {
+        name: cells[name] for name in ("description", "timing", "cue", "metre") if name in cells
+    }
+    if kind == "drill":
+        properties["kind"] = kind
+    elif kind and kind not in _CLASSES:
+        properties["type"] = cells["type"]
+    if level := cells.get("level"):
+        properties["level"] = level.title() if level_rank(level) else level
+    for name in ("role", "impact"):
+        if name in cells:
+            properties[name] = _SYNONYMS.get(cells[name].lower(), cells[name].lower())
+    if "supervision" in cells:
+        # Whatever else a teacher writes here is a reason for care.
+        properties["supervision"] = fold(cells["supervision"]) not in _NO
+    if length := cells.get("phrase_length"):
+        counts = re.fullmatch(r"(\d{1,4})(?:[.,]0+)?(?: ?(?:counts|beats))?", length.lower())
+        if counts is None:
+            raise BadRowError(
+                f"The phrase length {length!r} is not a number of counts. Write one, such as 8."
+            )
+        properties["phrase_length"] = int(counts[1])
+    return properties
+
+
+def _property_name(heading: str) -> str:
+    name = fold(heading).replace(" ", "_") or "column"
+    return f"sheet_{name}" if name in RESERVED or name in ("kind", "arrays") else name

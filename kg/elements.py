@@ -1,0 +1,66 @@
+"""Batched reads and writes of entities and links, by key."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+
+from cypher import query
+from kg.claims import CURATOR, View, is_link, link_key
+from kg.store import Row, Transaction
+
+
+def read(transaction: Transaction, keys: Iterable[str]) -> dict[str, View]:
+    """The properties of those of `keys` that are in the graph."""
+    found: dict[str, View] = {}
+    for relation, rows in _grouped(dict.fromkeys(keys)).items():
+        for row in transaction.run(_statement("read", relation), rows=rows):
+            key = link_key(row["head"], relation, row["tail"]) if relation else row["properties"].pop("id")
+            # What names no source was made by hand.
+            found[key] = {"sources": [CURATOR], **row["properties"]}
+    return found
+
+
+def create_entities(transaction: Transaction, entities: Mapping[str, tuple[str, View]]) -> None:
+    by_class: defaultdict[str, list[View]] = defaultdict(list)
+    for key, (entity_class, properties) in entities.items():
+        by_class[entity_class].append({**properties, "id": key})
+    for entity_class, rows in by_class.items():
+        transaction.run(query("create_entities", label=entity_class), rows=rows)
+
+
+def create_links(transaction: Transaction, links: Mapping[str, View]) -> int:
+    """How many were made. A link is not made to an entity that a curator deleted."""
+    return sum(
+        transaction.run(_statement("create", relation), rows=rows)[0]["created"]
+        for relation, rows in _grouped(links).items()
+    )
+
+
+def update(transaction: Transaction, changes: Mapping[str, View]) -> None:
+    """Set the given properties only. None removes one."""
+    for relation, rows in _grouped(changes).items():
+        transaction.run(_statement("update", relation), rows=rows)
+
+
+def delete(transaction: Transaction, keys: Iterable[str]) -> None:
+    for relation, rows in _grouped(dict.fromkeys(keys)).items():
+        transaction.run(_statement("delete", relation), rows=rows)
+
+
+def linked(transaction: Transaction, ids: list[str]) -> set[str]:
+    return {row["id"] for row in transaction.run(query("linked_entities"), ids=ids)} if ids else set()
+
+
+def _statement(verb: str, relation: str) -> str:
+    return query(f"{verb}_links", relation=relation) if relation else query(f"{verb}_entities")
+
+
+def _grouped(values: Mapping[str, View | None]) -> dict[str, list[Row]]:
+    """Rows by relation, with the entities under ""."""
+    groups: defaultdict[str, list[Row]] = defaultdict(list)
+    for key, properties in values.items():
+        if is_link(key):
+            head, relation, tail = key.split("\t")
+            groups[relation].append({"head": head, "tail": tail, "properties": properties})
+        else:
+            groups[""].append({"id": key, "properties": properties})
+    return groups

@@ -1,0 +1,180 @@
+"""Bring one feed into the graph. Stopped at any point, it leaves a valid graph and can be run again."""
+
+from dataclasses import dataclass, field, replace
+from itertools import count
+from pathlib import Path
+
+from kg.catalogue import Catalogue
+from kg.claims import CURATOR, DENIAL, Claim, is_link
+from kg.ledger import Ledger, SourceInfo
+from kg.merge import Merger
+from kg.records import Feed, Rejection, Source
+from kg.resolution import resolve
+from kg.review_queue import ReviewQueue
+from kg.statement import Statement
+from kg.store import Store
+from runtime.errors import NotFoundError
+from runtime.progress import task
+
+BATCH_SIZE = 10_000
+
+
+@dataclass
+class Counts:
+    created: int = 0
+    updated: int = 0
+    unchanged: int = 0
+    removed: int = 0
+
+
+@dataclass
+class IngestReport:
+    source: str
+    entities: Counts = field(default_factory=Counts)
+    links: Counts = field(default_factory=Counts)
+    for_review: int = 0
+    rejections: list[Rejection] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+
+
+def unchanged_since_last_time(feed: Feed, ledger: Ledger) -> IngestReport | None:
+    for source, info in ledger.sources.items():
+        if feed.fingerprint and info.fingerprint == feed.fingerprint:
+            return IngestReport(source, Counts(unchanged=info.entities), Counts(unchanged=info.links))
+    return None
+
+
+def ingest(
+    feed: Feed,
+    store: Store,
+    ledger: Ledger,
+    catalogue: Catalogue,
+    queue: ReviewQueue,
+    *,
+    restore: bool = False,
+) -> IngestReport:
+    """With `restore`, what curators deleted of this feed comes back."""
+    statement = Statement.of(feed.source, feed.records)
+    source = statement.source = _told_apart(statement, ledger)
+    report = IngestReport(source.id, rejections=statement.rejections, notices=statement.notices)
+    previous = ledger.claims_of(source.id)
+    claims = statement.after(previous)
+    if not claims and not previous and not statement.suggestions:
+        return report
+
+    resolution = resolve(statement, ledger, catalogue)
+    ledger.set_redirects(ledger.redirects | resolution.redirects)
+    report.for_review = queue.replace_from(statement, resolution.doubts, ledger)
+    changes: dict[str, Claim | None] = {key: None for key in previous if key not in claims}
+    changes |= {
+        key: c for key, c in claims.items() if previous.get(key) != c or (restore and key in statement.claims)
+    }
+    info = SourceInfo(source.credit, source.location, "", *_sizes(claims))
+    finished = info if statement.rejections else replace(info, fingerprint=feed.fingerprint)
+
+    merger = Merger(store, ledger, restore=restore)
+    if changes or ledger.sources.get(source.id) != finished:
+        ledger.sources[source.id] = info
+        _write(merger, ledger, source.id, changes, finished, lift_denials=restore)
+    _count(report, merger, *_sizes(statement.claims))
+    if not restore:
+        _explain(report, statement, previous, ledger, catalogue)
+    return report
+
+
+def withdraw(source: str, store: Store, ledger: Ledger, queue: ReviewQueue) -> IngestReport:
+    """Take back all that a source said. What other sources or curators vouch for stays."""
+    if source not in ledger.sources:
+        known = ", ".join(sorted(ledger.sources)) or "none"
+        raise NotFoundError(f"No source is called {source!r}.", f"The graph's sources: {known}.")
+    queue.withdraw(source)
+    merger = Merger(store, ledger, remember=False)
+    ledger.sources[source].fingerprint = ""
+    _write(merger, ledger, source, dict.fromkeys(ledger.claims_of(source)), None, lift_denials=False)
+    report = IngestReport(source)
+    _count(report, merger, 0, 0)
+    return report
+
+
+def _write(
+    merger: Merger,
+    ledger: Ledger,
+    source: str,
+    changes: dict[str, Claim | None],
+    finished: SourceInfo | None,
+    *,
+    lift_denials: bool,
+) -> None:
+    # An entity is made before its links and removed after them.
+    keys = sorted(changes, key=lambda key: 1 if is_link(key) else 2 if changes[key] is None else 0)
+    ledger.load_about(map(ledger.graph_key, keys))
+    entities = sum(not is_link(key) and changes[key] is not None for key in keys)
+    starts = sorted({*range(0, entities, BATCH_SIZE), *range(entities, len(keys), BATCH_SIZE), 0})
+    with task(f"Writing {source}", len(keys)) as writing:
+        for start, end in zip(starts, [*starts[1:], len(keys)], strict=True):
+            with merger.changing(map(ledger.graph_key, keys[start:end])):
+                for key in keys[start:end]:
+                    ledger.record(source, key, changes[key])
+                    if lift_denials and ledger.said(key).get(CURATOR) == DENIAL:
+                        ledger.record(CURATOR, key, None)
+                if end == len(keys):
+                    del ledger.sources[source]
+                    ledger.sources |= {source: finished} if finished else {}
+            writing.advance(end - start)
+
+
+def _told_apart(statement: Statement, ledger: Ledger) -> Source:
+    """Two files of one name are two sources, unless one is a copy of the other or was moved."""
+    source = statement.source
+    namesakes = [source]
+    for number in count(2):
+        if namesakes[-1].id not in ledger.sources:
+            break
+        namesakes.append(replace(source, name=f"{source.name} ({number})"))
+    *known, unused = namesakes
+    for namesake in known:
+        if not source.location or ledger.sources[namesake.id].location == source.location:
+            return namesake
+    for namesake in known:
+        location, previous = Path(ledger.sources[namesake.id].location), ledger.claims_of(namesake.id)
+        moved = location.is_absolute() and Path(source.location).is_absolute() and not location.exists()
+        alike = len(previous.keys() & statement.claims.keys()) >= len(previous) / 2
+        if previous == statement.claims or (alike and moved):
+            return namesake
+    if known:
+        statement.notices.append(
+            f"Another file is already the source {source.id}, so this one is {unused.id}. "
+            f"If it replaces the other, run: dancekg sources withdraw '{source.id}'"
+        )
+    return unused
+
+
+def _sizes(claims: dict[str, Claim]) -> tuple[int, int]:
+    links = sum(map(is_link, claims))
+    return len(claims) - links, links
+
+
+def _count(report: IngestReport, merger: Merger, entities: int, links: int) -> None:
+    for counts, of_links, total in ((report.entities, False, entities), (report.links, True, links)):
+        counts.created = merger.tally["created", of_links]
+        counts.updated = merger.tally["updated", of_links]
+        counts.removed = merger.tally["removed", of_links]
+        counts.unchanged = max(total - counts.created - counts.updated, 0)
+
+
+def _explain(
+    report: IngestReport,
+    statement: Statement,
+    previous: dict[str, Claim],
+    ledger: Ledger,
+    catalogue: Catalogue,
+) -> None:
+    entities = [key for key in statement.claims if key in previous and not is_link(key)]
+    if deleted := sum(catalogue.get(ledger.graph_key(key)) is None for key in entities):
+        report.notices.append(
+            f"Deleted by a curator, and left so: {deleted} entities. --restore brings them back."
+        )
+    if statement.rejections and not statement.source.partial and previous.keys() - statement.claims.keys():
+        report.notices.append(
+            "What the source no longer says stays in the graph until it has no rejected rows."
+        )

@@ -1,0 +1,1 @@
+"""A database server that runs from the workspace, on loopback, for as long as something needs it."""

@@ -1,0 +1,66 @@
+"""A small process that runs the server while it is wanted, restarts it after a crash, and then stops it."""
+
+import contextlib
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+from filelock import Timeout
+
+from kg.local.run_folder import RunFolder
+
+POLL_SECONDS = 0.2
+STOP_SECONDS = 60
+# A server that dies again this soon after a restart is broken, and is left down.
+CRASH_LOOP_SECONDS = 1
+
+
+def start_server(run: RunFolder) -> psutil.Process:
+    with run.log.open("wb") as log:
+        server = subprocess.Popen(
+            run.launch().command, cwd=run.home, stdin=subprocess.DEVNULL, stdout=log, stderr=log
+        )
+    run.record_process("server", server.pid)
+    return psutil.Process(server.pid)
+
+
+def stop_process(process: psutil.Process) -> None:
+    with contextlib.suppress(psutil.NoSuchProcess):
+        process.terminate()
+        deadline = time.monotonic() + STOP_SECONDS
+        while process.status() != psutil.STATUS_ZOMBIE:
+            if time.monotonic() > deadline:
+                process.kill()
+            time.sleep(0.02)
+
+
+def keep(run: RunFolder) -> None:
+    linger = run.launch().linger_seconds
+    server = run.process("server") or start_server(run)
+    started = wanted = time.monotonic()
+    try:
+        while run.log.exists():
+            time.sleep(POLL_SECONDS)
+            # While a command holds `control` it is waiting for the start, and reports a failure itself.
+            with contextlib.suppress(Timeout), run.control.acquire(timeout=0):
+                now = time.monotonic()
+                if run.pin.exists() or run.lease_holders():
+                    wanted = now
+                elif now - wanted >= linger:
+                    stop_process(server)
+                    run.forget_process("keeper")
+                    return
+                if run.process("server") is None:
+                    if now - started < CRASH_LOOP_SECONDS:
+                        return
+                    server, started = start_server(run), now
+    finally:
+        stop_process(server)
+
+
+if __name__ == "__main__":
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    keep(RunFolder(Path(sys.argv[1])))

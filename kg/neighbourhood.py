@@ -1,0 +1,73 @@
+"""Entities' properties, and the links around them."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from cypher import query
+from kg.claims import CURATOR, View, authority, decode_seen
+from kg.ontology import Relation
+from kg.store import Store
+from kg.values import as_number, as_texts
+
+
+@dataclass(frozen=True)
+class Edge:
+    """A link as seen from one of its ends."""
+
+    relation: Relation
+    outgoing: bool
+    other_id: str
+    properties: View
+
+    @property
+    def sources(self) -> list[str]:
+        """The most believed first. A link that names none was made by hand."""
+        return sorted(as_texts(self.properties.get("sources")), key=authority) or [CURATOR]
+
+    @property
+    def confidence(self) -> float:
+        return as_number(self.properties.get("confidence"), 1.0)
+
+    @property
+    def allowed(self) -> bool:
+        return self.relation is Relation.FOLLOWED_BY and self.properties.get("allowed", True) is True
+
+    @property
+    def count(self) -> int:
+        return int(as_number(self.properties.get("count"), 0))
+
+    @property
+    def seen(self) -> dict[str, int]:
+        return dict(decode_seen(as_texts(self.properties.get("seen"))))
+
+
+def properties_of_entities(store: Store, ids: Sequence[str]) -> dict[str, View]:
+    rows = store.read(query("read_entities"), rows=[{"id": entity_id} for entity_id in ids])
+    return {row["properties"]["id"]: row["properties"] for row in rows}
+
+
+def edges_around(
+    store: Store,
+    ids: Sequence[str],
+    relations: Sequence[Relation],
+    directions: Sequence[bool] = (True, False),
+    *,
+    first: int,
+    offset: int = 0,
+) -> dict[str, list[Edge]]:
+    """A page of each entity's edges, by relation and name. A direction is True for outgoing."""
+    rows = store.read(
+        query("edges_around"),
+        ids=list(ids),
+        relations=[str(relation) for relation in relations],
+        directions=list(directions),
+        first=first,
+        offset=offset,
+    )
+    edges: defaultdict[str, list[Edge]] = defaultdict(list)
+    for row in rows:
+        edges[row["id"]].append(
+            Edge(Relation(row["relation"]), row["outgoing"], row["other_id"], row["properties"])
+        )
+    return edges

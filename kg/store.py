@@ -1,0 +1,152 @@
+"""The graph database, Neo4j or embedded, through the official driver."""
+
+import logging
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any, TypeVar, cast
+
+import neo4j
+from neo4j import exceptions
+
+import cypher
+from runtime.errors import BadInputError, UnavailableError
+
+Row = dict[str, Any]
+Result = TypeVar("Result")
+
+RETRY_SECONDS = 8
+
+_STRINGS_AND_COMMENTS = re.compile(
+    r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|`[^`]*`|//[^\n]*|/\*.*?\*/""", re.S
+)
+_SCHEMA_WORDS = re.compile(
+    r"(?<![.:$])(?<!\bas )\b(create|drop|alter|rename|grant|revoke)\b(?!\s*[:.])", re.I
+)
+
+# The driver logs each retry. A failure that lasts is raised, and explained then.
+logging.getLogger("neo4j").setLevel(logging.ERROR)
+
+
+@dataclass(frozen=True)
+class Address:
+    uri: str
+    username: str
+    password: str = field(repr=False)
+    database: str | None = None
+
+
+class Transaction:
+    def __init__(self, transaction: neo4j.ManagedTransaction) -> None:
+        self._transaction = transaction
+
+    def run(self, text: str, **parameters: Any) -> list[Row]:
+        result = self._transaction.run(text, parameters)
+        names = result.keys()
+        return [dict(zip(names, record, strict=True)) for record in result]
+
+
+class Store:
+    def __init__(self, driver: neo4j.Driver, address: Address) -> None:
+        self._driver = driver
+        self.address = address
+
+    @classmethod
+    @contextmanager
+    def connect(cls, address: Address) -> Iterator["Store"]:
+        """A store whose schema is up to date."""
+        with _explained(address):
+            driver = neo4j.GraphDatabase.driver(
+                address.uri,
+                auth=(address.username, address.password),
+                connection_timeout=10,
+                max_transaction_retry_time=RETRY_SECONDS,
+                initial_retry_delay=0.1,
+                telemetry_disabled=True,
+                notifications_min_severity="OFF",
+            )
+        with driver:
+            with _explained(address):
+                driver.verify_connectivity()
+            store = cls(driver, address)
+            store.migrate()
+            yield store
+
+    def read(self, text: str, **parameters: Any) -> list[Row]:
+        with self._session() as session:
+            return session.execute_read(lambda transaction: Transaction(transaction).run(text, **parameters))
+
+    def write(self, text: str, **parameters: Any) -> list[Row]:
+        return self.transact(lambda transaction: transaction.run(text, **parameters))
+
+    def transact(self, work: Callable[[Transaction], Result]) -> Result:
+        """Do all of `work` or none of it. After a passing failure it is called again."""
+        with self._session() as session:
+            return session.execute_write(lambda transaction: work(Transaction(transaction)))
+
+    def run_typed(self, text: str, *, may_write: bool) -> list[Row]:
+        """Run a query that a person typed."""
+        with self._session() as session:
+            try:
+                return session.run(text).data() if may_write else _run_without_writing(session, text)
+            except (exceptions.ClientError, exceptions.DatabaseError) as error:
+                raise BadInputError(f"The query failed: {error.message}", "Correct the Cypher.") from error
+
+    def migrate(self) -> None:
+        rows = self.read(cypher.query("schema_version"))
+        version = cast(int, rows[0]["version"]) if rows else 0
+        migrations = cypher.migrations()
+        if version > max(migrations):
+            raise UnavailableError(
+                f"The graph has format {version}, from a later release.", "Upgrade DanceKG."
+            )
+        for number, statements in migrations.items():
+            if number > version:
+                for statement in statements:
+                    self.write(statement)
+                self.write(cypher.query("set_schema_version"), version=number)
+
+    @contextmanager
+    def _session(self) -> Iterator[neo4j.Session]:
+        with (
+            _explained(self.address),
+            self._driver.session(database=self.address.database, fetch_size=-1) as s,
+        ):
+            yield s
+
+
+def _run_without_writing(session: neo4j.Session, text: str) -> list[Row]:
+    # The embedded database lets a read transaction write, so nothing is ever committed. It changes its
+    # schema outside any transaction, even under EXPLAIN, so such a statement is not sent at all.
+    if not _SCHEMA_WORDS.search(_STRINGS_AND_COMMENTS.sub(" ", text)):
+        with session.begin_transaction() as transaction:
+            result = transaction.run(text)
+            rows, wrote = result.data(), result.consume().counters.contains_updates
+            transaction.rollback()
+        if not wrote:
+            return rows
+    raise BadInputError("This query would change the graph.", "Add --write if you mean it to.")
+
+
+@contextmanager
+def _explained(address: Address) -> Iterator[None]:
+    try:
+        yield
+    except exceptions.AuthError as error:
+        raise UnavailableError(
+            f"The database at {address.uri} refused the password of user {address.username!r}.",
+            "Check NEO4J_USERNAME and NEO4J_PASSWORD.",
+        ) from error
+    except (exceptions.ServiceUnavailable, exceptions.SessionExpired) as error:
+        raise UnavailableError(
+            f"The database at {address.uri} is down or cannot be reached.", "Start it, or correct NEO4J_URI."
+        ) from error
+    except exceptions.ConfigurationError as error:
+        raise BadInputError(
+            f"NEO4J_URI cannot be used: {error}", "Give an address such as neo4j://localhost:7687."
+        ) from error
+    except exceptions.Neo4jError as error:
+        missing = "DatabaseNotFound" in (error.code or "")
+        fix = "Correct NEO4J_DATABASE." if missing else "Check the database's log and free disk space."
+        raise UnavailableError(f"The database at {address.uri} failed: {error.message}", fix) from error

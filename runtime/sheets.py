@@ -1,0 +1,185 @@
+"""Tables as people save them: CSV with any separator, or xlsx, with titles and empty rows anywhere."""
+
+import csv
+import datetime
+import io
+import re
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+
+from runtime.errors import BadInputError, LimitError
+from runtime.files import open_zip, read_text, require_file
+
+SUFFIXES = {".csv", ".tsv", ".xlsx", ".xlsm"}
+MAX_MEGABYTES = 100
+MAX_CELLS = 5_000_000
+HEADER_WITHIN_ROWS = 50
+
+# Each column that the reader knows, with the headings that people give it, the most telling first.
+Columns = Mapping[str, Sequence[str]]
+Lines = Iterator[tuple[int, list[str]]]
+
+csv.field_size_limit(1_000_000)
+
+
+@dataclass(frozen=True)
+class Row:
+    line: int
+    # Empty cells are left out. Columns with one heading are joined, a line each.
+    cells: dict[str, str]
+    # The cells of other columns, by their heading.
+    others: dict[str, str]
+    # Why the row cannot be trusted, if it cannot.
+    fault: str | None = None
+
+
+@dataclass(frozen=True)
+class Sheet:
+    file: str
+    tab: str | None
+    columns: set[str]
+    rows: list[Row] = field(default_factory=list)
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}, tab {self.tab}" if self.tab else self.file
+
+
+def read_sheets(path: Path, columns: Columns, required: str) -> list[Sheet]:
+    """Each table in the file whose header has the `required` column."""
+    require_file(path, MAX_MEGABYTES)
+    if path.suffix.lower() in (".xls", ".ods", ".numbers", ".pdf", ".docx"):
+        raise BadInputError(f"{path.name} is not a CSV or xlsx file.", "Save the table as .xlsx or .csv.")
+    tabs = (
+        _workbook_tabs(path)
+        if path.suffix.lower() in (".xlsx", ".xlsm")
+        else _csv_tab(path, columns, required)
+    )
+    sheets = [
+        _sheet(path.name, tab, lines[start:], columns)
+        for tab, lines in tabs.items()
+        if (start := _best_header(lines, columns, required)[1]) is not None
+    ]
+    if not sheets:
+        raise BadInputError(
+            f"{path.name} has no header row with a column for the {required}.",
+            f"Head that column with one of: {', '.join(columns[required])}.",
+        )
+    return sheets
+
+
+def _csv_tab(path: Path, columns: Columns, required: str) -> dict[str | None, list[tuple[int, list[str]]]]:
+    text = read_text(path)
+
+    def recognised(separator: str) -> int:
+        top = list(islice(_csv_lines(text[:100_000], separator, path, strict=False), HEADER_WITHIN_ROWS))
+        return _best_header(top, columns, required)[0]
+
+    return {None: list(_csv_lines(text, max(",;\t|", key=recognised), path, strict=True))}
+
+
+def _csv_lines(text: str, separator: str, path: Path, *, strict: bool) -> Lines:
+    reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
+    line = 1
+    try:
+        for cells in reader:
+            # A quotation mark that is never closed swallows the rows after it.
+            swallowed = reader.line_num - line > 0 and cells[-1].endswith("\n") and text.count('"') % 2
+            if strict and swallowed:
+                raise csv.Error("a quotation mark is never closed")
+            if any(cleaned := [_clean(cell) for cell in cells]):
+                yield line, cleaned
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise BadInputError(f"{path.name}, line {line}: {error}.", "Mend that line.") from error
+
+
+def _workbook_tabs(path: Path) -> dict[str | None, list[tuple[int, list[str]]]]:
+    import openpyxl
+
+    open_zip(path, 3 * MAX_MEGABYTES).close()
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            workbook = openpyxl.load_workbook(path, data_only=True, keep_links=False)
+    except Exception as error:  # openpyxl raises a dozen unrelated types for a damaged file.
+        raise BadInputError(
+            f"{path.name} cannot be read as a workbook ({error}).", "Save it again."
+        ) from error
+    tabs: dict[str | None, list[tuple[int, list[str]]]] = {}
+    for tab in workbook.worksheets:
+        if tab.sheet_state != "visible":
+            continue
+        if tab.max_row * tab.max_column > MAX_CELLS:
+            raise LimitError(f"{path.name}, tab {tab.title} spans over {MAX_CELLS:,} cells.", "Split it.")
+        grid = [[_cell_text(value) for value in row] for row in tab.iter_rows(values_only=True)]
+        # A cell merged downwards speaks for each of its rows.
+        for merged in tab.merged_cells.ranges:
+            for row in grid[merged.min_row : merged.max_row]:
+                row[merged.min_col - 1] = grid[merged.min_row - 1][merged.min_col - 1]
+        tabs[tab.title] = [(line, cells) for line, cells in enumerate(grid, 1) if any(cells)]
+    return tabs
+
+
+def _cell_text(value: object) -> str:
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    if isinstance(value, datetime.datetime):
+        return value.isoformat().removesuffix("T00:00:00")
+    return "" if value is None else _clean(str(value))
+
+
+def _clean(cell: str) -> str:
+    return "\n".join(
+        filter(None, (" ".join(line.split()) for line in cell.strip("\x1a\x00\ufeff").splitlines()))
+    )
+
+
+def _heading(text: str) -> str:
+    """ "Followed By (optional)" and "followed_by 2" are one heading."""
+    return re.sub(r"\(.*?\)|\d+\s*$|[\W_]", "", text.casefold())
+
+
+def _match(header: list[str], columns: Columns) -> dict[int, str]:
+    headings = [_heading(cell) for cell in header]
+    matched: dict[int, str] = {}
+    for column, names in columns.items():
+        best = next((name for name in map(_heading, names) if name in headings), None)
+        matched |= {
+            at: column for at, heading in enumerate(headings) if heading == best and at not in matched
+        }
+    return matched
+
+
+def _best_header(
+    lines: list[tuple[int, list[str]]], columns: Columns, required: str
+) -> tuple[int, int | None]:
+    """How many columns the likeliest header row names, and its position."""
+    found = [set(_match(cells, columns).values()) for _, cells in lines[:HEADER_WITHIN_ROWS]]
+    headers = [(len(known), position) for position, known in enumerate(found) if required in known]
+    return max(headers, key=lambda header: header[0], default=(0, None))
+
+
+def _sheet(file: str, tab: str | None, lines: list[tuple[int, list[str]]], columns: Columns) -> Sheet:
+    header = lines[0][1]
+    known = _match(header, columns)
+    sheet = Sheet(file, tab, set(known.values()))
+    for line, cells in lines[1:]:
+        if cells == header:
+            continue
+        fault = None
+        if any(cells[len(header) :]):
+            fault = (
+                f"It has more cells than the header's {len(header)}. Quote any cell that holds the separator."
+            )
+        row = Row(line, {}, {}, fault)
+        for at, (heading, cell) in enumerate(zip(header, cells, strict=False)):
+            if cell:
+                into, name = (
+                    (row.cells, known[at]) if at in known else (row.others, heading or f"column {at + 1}")
+                )
+                into[name] = f"{into[name]}\n{cell}" if name in into else cell
+        sheet.rows.append(row)
+    return sheet

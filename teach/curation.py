@@ -1,0 +1,156 @@
+"""A curator's decisions: on the review queue, on duplicates and on whole sources."""
+
+from dataclasses import dataclass, replace
+
+from kg import duplicates, ingestion
+from kg.catalogue import Catalogue
+from kg.ledger import Ledger
+from kg.records import Entity, Feed, Link, Source, SourceKind
+from kg.review_queue import ReviewItem, ReviewKind, ReviewStatus
+from runtime.errors import BadInputError
+from teach.ingesting import IngestSummary
+from teach.reasons import link_in_words
+from teach.services import Services
+
+ACCEPTED = Source(SourceKind.CURATOR, "review", partial=True)
+
+
+@dataclass(frozen=True)
+class Review:
+    id: int
+    kind: ReviewKind
+    status: ReviewStatus
+    statement: str
+    reason: str
+    evidence: str | None
+    confidence: float
+    source: str
+    head_id: str
+    tail_id: str | None
+
+
+@dataclass(frozen=True)
+class Merge:
+    merged_id: str
+    into_id: str
+
+
+@dataclass(frozen=True)
+class SourceSummary:
+    id: str
+    credit: str
+    entities: int
+    links: int
+
+
+def reviews(
+    services: Services, status: ReviewStatus, kind: ReviewKind | None, limit: int, offset: int = 0
+) -> list[Review]:
+    catalogue = services.catalogue()
+    return [_review(item, catalogue) for item in services.reviews.items(status, kind, limit, offset)]
+
+
+def accept(services: Services, item_id: int) -> Review:
+    """Put the fact in the graph in the curator's name, or merge the two entities."""
+    item = services.reviews.item(item_id)
+    review = _review(item, services.catalogue())
+    if item.status is not ReviewStatus.ACCEPTED:
+        if item.fact is None:
+            _merge_doubted(services, item)
+        else:
+            services.ingest(Feed(ACCEPTED, [_vouched_for(item, services)]), restore=True)
+        services.reviews.mark(item_id, ReviewStatus.ACCEPTED)
+    return replace(review, status=ReviewStatus.ACCEPTED)
+
+
+def reject(services: Services, item_id: int) -> Review:
+    """No source and no model suggests it again."""
+    item = services.reviews.item(item_id)
+    if item.status is ReviewStatus.ACCEPTED:
+        raise BadInputError(
+            f"Item {item_id} was accepted, and is in the graph.",
+            "Delete it there, or undo a merge with `dancekg review unmerge`.",
+        )
+    services.reviews.mark(item_id, ReviewStatus.REJECTED)
+    return replace(_review(item, services.catalogue()), status=ReviewStatus.REJECTED)
+
+
+def merge(services: Services, duplicate: str, into: str) -> Merge:
+    with services.changing_graph() as ledger:
+        merged, kept = (services.catalogue().find(name) for name in (duplicate, into))
+        duplicates.merge_entities(merged, kept, services.store, ledger)
+    return Merge(merged.id, kept.id)
+
+
+def unmerge(services: Services, merged_id: str) -> Merge:
+    with services.changing_graph() as ledger:
+        undone = Merge(merged_id, ledger.graph_key(merged_id))
+        duplicates.unmerge_entity(merged_id, services.store, ledger)
+    return undone
+
+
+def merges(services: Services) -> list[Merge]:
+    ledger = Ledger.read(services.store)
+    return [Merge(merged, ledger.graph_key(merged)) for merged in sorted(ledger.redirects)]
+
+
+def sources(services: Services) -> list[SourceSummary]:
+    ledger = Ledger.read(services.store)
+    return [
+        SourceSummary(source, info.credit, info.entities, info.links)
+        for source, info in sorted(ledger.sources.items())
+    ]
+
+
+def withdraw(services: Services, source: str) -> IngestSummary:
+    with services.changing_graph() as ledger:
+        return IngestSummary.of([ingestion.withdraw(source, services.store, ledger, services.reviews)])
+
+
+def _merge_doubted(services: Services, item: ReviewItem) -> None:
+    ledger = Ledger.read(services.store)
+    duplicate, into = ledger.graph_key(item.head_id), ledger.graph_key(item.tail_id)
+    if duplicate != into:
+        merge(services, duplicate, into)
+
+
+def _vouched_for(item: ReviewItem, services: Services) -> Entity | Link:
+    assert item.fact is not None
+    fact = replace(item.fact, properties={**item.fact.properties, "suggested_by": item.source})
+    if isinstance(fact, Entity):
+        return fact
+    with services.changing_graph() as ledger:
+        for end in (fact.head, fact.tail):
+            # Accepting a link must not bring back an entity that has left the graph since.
+            if end.id:
+                services.catalogue().find(ledger.graph_key(end.id))
+    return replace(fact, confidence=1.0)
+
+
+def _review(item: ReviewItem, catalogue: Catalogue) -> Review:
+    def label(entity_id: str, fallback: str) -> str:
+        entry = catalogue.get(entity_id)
+        return catalogue.label(entry) if entry else fallback
+
+    match item.fact:
+        case Link(head, relation, tail):
+            statement = link_in_words(label(head.key, head.name), relation, label(tail.key, tail.name))
+        case Entity(entity_class, name, style):
+            statement = f"{name} is a {entity_class.lower()}" + (f" of {style}" if style else "")
+        case None:
+            statement = (
+                f"{label(item.head_id, item.head_id)} is the same as {label(item.tail_id, item.tail_id)}"
+            )
+    evidence = item.fact.properties.get("evidence") if item.fact else None
+    return Review(
+        id=item.id,
+        kind=item.kind,
+        status=item.status,
+        statement=statement,
+        reason=item.reason,
+        evidence=str(evidence) if evidence else None,
+        confidence=item.confidence,
+        source=item.source,
+        head_id=item.head_id,
+        tail_id=item.tail_id or None,
+    )

@@ -1,0 +1,114 @@
+"""What one process needs to answer a user, each part opened on first use."""
+
+import hashlib
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from dataclasses import replace
+from importlib.metadata import version
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+from filelock import FileLock, Timeout
+
+from kg.catalogue import Catalogue
+from kg.claims import link_key
+from kg.deleted_links import DeletedLinks
+from kg.ledger import Ledger
+from kg.live_catalogue import LiveCatalogue
+from kg.records import Feed
+from kg.store import Address, Store
+from runtime.progress import task
+from runtime.workspace import Workspace
+
+if TYPE_CHECKING:
+    # These import SQLAlchemy, which a command that only reads the graph should not wait for.
+    import sqlalchemy
+
+    from kg.ingestion import IngestReport
+    from kg.review_queue import ReviewQueue
+
+Part = TypeVar("Part")
+Triple = tuple[str, str, str]
+
+
+class Services:
+    def __init__(self, workspace: Workspace, database: Callable[[], AbstractContextManager[Address]]) -> None:
+        self.workspace = workspace
+        self._database = database
+        self._parts: dict[str, Any] = {}
+        self._opening = threading.RLock()
+        self._closing = ExitStack()
+
+    @property
+    def store(self) -> Store:
+        enter = self._closing.enter_context
+        return self._part(
+            "store", lambda: enter(Store.connect(self._part("address", lambda: enter(self._database()))))
+        )
+
+    @property
+    def state(self) -> "sqlalchemy.Engine":
+        from runtime.state.database import open_state
+
+        return self._part("state", lambda: open_state(self.workspace))
+
+    @property
+    def reviews(self) -> "ReviewQueue":
+        from kg.review_queue import ReviewQueue
+
+        return ReviewQueue(self.state)
+
+    def catalogue(self) -> Catalogue:
+        """At most a second old."""
+        return self._live_catalogue.current()
+
+    def ingest(self, feed: Feed, *, restore: bool = False) -> "IngestReport":
+        from kg.ingestion import ingest, unchanged_since_last_time
+
+        if feed.fingerprint:
+            # Another release reads files differently, and another workspace lacks this one's arrays.
+            circumstances = f"{feed.fingerprint} {feed.source} {version('dancekg')} {self.workspace.root}"
+            feed = replace(feed, fingerprint=hashlib.sha256(circumstances.encode()).hexdigest()[:32])
+        with self.changing_graph() as ledger:
+            report = None if restore else unchanged_since_last_time(feed, ledger)
+            return report or ingest(feed, self.store, ledger, self.catalogue(), self.reviews, restore=restore)
+
+    def refused_links(self, absent: Iterable[Triple]) -> set[Triple]:
+        """Those of these links, none of them in the graph, that a curator deleted or rejected."""
+        links = {link_key(*link): link for link in absent}
+        if not links:
+            return set()
+        deleted = self._part("deleted links", lambda: DeletedLinks(self.store)).among(links)
+        return {links[key] for key in deleted | self.reviews.rejected_among(links)}
+
+    @contextmanager
+    def changing_graph(self) -> Iterator[Ledger]:
+        """One ingest or merge at a time, on a fresh catalogue."""
+        turn = FileLock(self.workspace.root / "graph.lock")
+        try:
+            turn.acquire(timeout=0)
+        except Timeout:
+            with task("Waiting for another ingest to finish"):
+                turn.acquire()
+        try:
+            self._live_catalogue.expire()
+            yield Ledger.read(self.store)
+        finally:
+            turn.release()
+            if "catalogue" in self._parts:
+                self._live_catalogue.expire()
+
+    def close(self) -> None:
+        if "state" in self._parts:
+            self.state.dispose()
+        self._closing.close()
+
+    @property
+    def _live_catalogue(self) -> LiveCatalogue:
+        return self._part("catalogue", lambda: LiveCatalogue(self.store))
+
+    def _part(self, name: str, make: Callable[[], Part]) -> Part:
+        with self._opening:
+            if name not in self._parts:
+                self._parts[name] = make()
+            return cast(Part, self._parts[name])
