@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from dancekg.commands import curation, database, graph, ingest, serving, teaching
+from dancekg.commands import curation, database, graph, ingest, models, serving, teaching
 from dancekg.output import remark, showing_progress
 from runtime.errors import DanceKGError
 
@@ -18,6 +18,7 @@ app = typer.Typer(
 app.add_typer(serving.app)
 app.add_typer(teaching.app)
 app.add_typer(graph.app)
+app.add_typer(models.app)
 app.add_typer(curation.app)
 app.add_typer(ingest.app, name="ingest")
 app.add_typer(database.app, name="db")

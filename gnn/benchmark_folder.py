@@ -1,0 +1,112 @@
+"""A folder of train.tsv, valid.tsv and test.tsv, with entity_text.tsv and entity_level.tsv if it has them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from gnn.graph import NO_LEVEL, Array, Graph, HeldOut
+from gnn.similarity import nearest_texts
+from gnn.splitting import lots
+from runtime.errors import BadInputError, LimitError
+from runtime.files import read_text, require_file
+from runtime.text_encoder import DIMENSIONS, encode_texts
+from runtime.workspace import Workspace
+
+MAX_MEGABYTES = 200
+MAX_ENTITIES = 200_000
+MAX_RELATIONS = 1_000
+_PARTS = ("train", "valid", "test")
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    graph: Graph  # training edges and levels only
+    validation: HeldOut
+    test: HeldOut
+
+
+def read_benchmark(folder: Path, workspace: Workspace, relations: Sequence[str] | None = None) -> Benchmark:
+    """`relations` are those of the graph that the model was trained on, when that is another one."""
+    train, valid, test = (dict.fromkeys(_rows(folder / f"{part}.tsv", 3)) for part in _PARTS)
+    # A row that is also in a later part would be an answer given away.
+    parts = [
+        [row for row in train if row not in valid and row not in test],
+        list(valid.keys() - test),
+        list(test),
+    ]
+    for name, rows in zip(_PARTS, parts, strict=True):
+        if not rows:
+            raise BadInputError(
+                f"{folder / name}.tsv holds no edge of its own.",
+                "Give each of the three files its own edges.",
+            )
+    ids = sorted({entity for rows in parts for head, _, tail in rows for entity in (head, tail)})
+    named = sorted({relation for rows in parts for _, relation, _ in rows})
+    if len(ids) > MAX_ENTITIES or len(named) > MAX_RELATIONS:
+        raise LimitError(
+            f"{folder} has {len(ids):,} entities and {len(named):,} relations; "
+            f"the limits are {MAX_ENTITIES:,} and {MAX_RELATIONS:,}.",
+            "Check that the columns are head, relation, tail, or evaluate a part of the graph.",
+        )
+    if relations is not None and (new := sorted(set(named) - set(relations))):
+        raise BadInputError(
+            f"{folder} has relations that the training graph lacks, such as {new[0]}.",
+            "Train on a graph that has all its relations.",
+        )
+    named = list(relations or named)
+    entity_of, relation_of = ({name: number for number, name in enumerate(names)} for names in (ids, named))
+    edges = [np.array([(entity_of[h], relation_of[r], entity_of[t]) for h, r, t in sorted(p)]) for p in parts]
+
+    level_of = _column(folder / "entity_level.tsv")
+    level_names = sorted(set(level_of.values()))
+    levels = np.array([level_names.index(level_of[e]) if e in level_of else NO_LEVEL for e in ids])
+    part_of = np.digitize(lots(ids), [0.6, 0.8])
+    train_levels, valid_levels, test_levels = (np.where(part_of == p, levels, NO_LEVEL) for p in range(3))
+
+    modalities = _modalities(ids, _column(folder / "entity_text.tsv"), workspace)
+    classes = np.zeros(len(ids), np.int64)
+    graph = Graph(
+        ids,
+        named,
+        level_names,
+        edges[0],
+        np.zeros(len(edges[0])),
+        classes,
+        np.ones((len(named), 1, 1), bool),
+        train_levels,
+        modalities,
+        *nearest_texts(modalities.get("text"), classes),
+    )
+    return Benchmark(graph, HeldOut(edges[1], valid_levels), HeldOut(edges[2], test_levels))
+
+
+def _modalities(ids: list[str], text_of: dict[str, str], workspace: Workspace) -> dict[str, Array]:
+    described = [number for number, entity in enumerate(ids) if entity in text_of]
+    if not described:
+        return {}
+    texts = np.zeros((len(ids), DIMENSIONS), np.float32)
+    texts[described] = encode_texts([text_of[ids[number]] for number in described], workspace)
+    return {"text": texts}
+
+
+def _column(path: Path) -> dict[str, str]:
+    return {row[0]: row[1] for row in _rows(path, 2) if row[1]} if path.exists() else {}
+
+
+def _rows(path: Path, width: int) -> list[tuple[str, ...]]:
+    require_file(path, MAX_MEGABYTES)
+    rows = []
+    for number, line in enumerate(read_text(path).split("\n"), 1):
+        if not line.strip():
+            continue
+        row = tuple(cell.strip() for cell in line.split("\t", width - 1))
+        if len(row) != width or (width == 3 and (not all(row) or "\t" in row[2])):
+            columns = "head, relation and tail" if width == 3 else "an entity and its value"
+            raise BadInputError(
+                f"{path}, line {number}, is not {width} cells.", f"Give {columns}, between tabs."
+            )
+        if [cell.lower() for cell in row] != ["head", "relation", "tail"]:
+            rows.append(row)
+    return rows

@@ -1,0 +1,175 @@
+"""From the database to a `Graph`. Only facts are there: predictions wait in the review queue."""
+
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import Any
+
+import numpy as np
+
+from cypher import query
+from gnn.graph import NO_LEVEL, Array, Graph
+from gnn.similarity import nearest_texts
+from kg.claims import decode_seen
+from kg.ontology import STYLE, EntityClass, Relation, allows, class_among, level_rank
+from kg.store import Store
+from kg.values import as_text, as_texts
+from runtime.errors import NotFoundError
+from runtime.text_encoder import encode_texts
+from runtime.workspace import Workspace
+
+CLASSES = list(EntityClass)
+LEVEL_NAMES = ["Beginner", "Elementary", "Intermediate", "Advanced", "Professional"]
+WINDOW_DAYS = 365
+_DESCRIPTION_CHARACTERS = 240
+
+
+@dataclass(frozen=True)
+class Scope:
+    """The part of the graph to learn from. Empty means all."""
+
+    style_ids: tuple[str, ...] = ()
+    relations: tuple[Relation, ...] = ()
+    # Sightings outside these dates are not counted, and an edge known only from them is left out.
+    since: date | None = None
+    until: date | None = None
+
+
+@dataclass(frozen=True)
+class _Entity:
+    entity_class: EntityClass
+    text: str
+    level: int
+    arrays: str | None
+
+
+@dataclass(frozen=True)
+class _Link:
+    head: str
+    relation: str
+    tail: str
+    allowed: bool
+    seen: Counter[str]
+
+
+def export_graph(store: Store, workspace: Workspace, scope: Scope | None = None) -> Graph:
+    """Book passages are left out: they are many, long to encode, and predict little."""
+    scope = scope or Scope()
+    entities = _read_entities(store)
+    links = _read_links(store, entities)
+    if scope.style_ids:
+        kept = _within_styles(scope.style_ids, entities, links)
+        entities = {key: entity for key, entity in entities.items() if key in kept}
+    ids = sorted(entities)
+    number_of = {key: number for number, key in enumerate(ids)}
+    relations = [str(relation) for relation in Relation]
+    counts = {
+        (number_of[link.head], relations.index(link.relation), number_of[link.tail]): count
+        for link, count in _counted(links, scope)
+        if link.head in number_of
+        and link.tail in number_of
+        and link.relation in (scope.relations or relations)
+    }
+    edges = sorted(counts)
+    rows = [entities[key] for key in ids]
+    classes = np.array([CLASSES.index(entity.entity_class) for entity in rows], np.int64)
+    texts = encode_texts([entity.text for entity in rows], workspace)
+    return Graph(
+        ids,
+        relations,
+        LEVEL_NAMES,
+        np.array(edges, np.int64).reshape(-1, 3),
+        np.array([counts[edge] for edge in edges], np.float32),
+        classes,
+        np.array([[[allows(h, relation, t) for t in CLASSES] for h in CLASSES] for relation in Relation]),
+        np.array([entity.level for entity in rows], np.int64),
+        {"text": texts, **_skeletons(rows, workspace)},
+        *nearest_texts(texts, classes),
+    )
+
+
+def _read_entities(store: Store) -> dict[str, _Entity]:
+    return {
+        key: _Entity(entity_class, _text(name or key, timing, description), _level(level), as_text(arrays))
+        for key, labels, name, timing, description, level, arrays in _rows(store, "training_entities")
+        if isinstance(key, str) and (entity_class := class_among(labels))
+    }
+
+
+def _read_links(store: Store, entities: dict[str, _Entity]) -> list[_Link]:
+    """Those that the ontology allows: a curator can draw any."""
+    return [
+        _Link(head, relation, tail, allowed is True, decode_seen(as_texts(seen)))
+        for head, relation, tail, allowed, seen in _rows(store, "training_links")
+        if isinstance(head, str) and isinstance(tail, str) and head in entities and tail in entities
+        if relation in Relation.__members__
+        and allows(entities[head].entity_class, Relation(relation), entities[tail].entity_class)
+    ]
+
+
+def _rows(store: Store, name: str) -> list[list[Any]]:
+    return [row for result in store.read(query(name)) for row in result["rows"]]
+
+
+def _text(name: object, timing: object, description: object) -> str:
+    """It names neither style nor level, which the model has to predict."""
+    parts = [as_text(name), as_text(timing), (as_text(description) or "")[:_DESCRIPTION_CHARACTERS]]
+    return ". ".join(part for part in parts if part)
+
+
+def _level(level: object) -> int:
+    rank = level_rank(as_text(level))
+    return rank - 1 if rank else NO_LEVEL
+
+
+def _within_styles(style_ids: Collection[str], entities: dict[str, _Entity], links: list[_Link]) -> set[str]:
+    """The styles, all that belongs to them at any depth, and neighbours that belong to no style."""
+    memberships = [link for link in links if link.relation == Relation.BELONGS_TO_STYLE]
+    kept = set(style_ids)
+    while members := {link.head for link in memberships if link.tail in kept} - kept:
+        kept |= members
+    styled = {link.head for link in memberships}
+    neighbours = {end for link in links if {link.head, link.tail} & kept for end in (link.head, link.tail)}
+    return kept | {key for key in neighbours - styled if entities[key].entity_class is not STYLE}
+
+
+def _counted(links: list[_Link], scope: Scope) -> list[tuple[_Link, int]]:
+    """Each link in scope, with its sightings in the window. Those without a date always count."""
+    since, until = scope.since or date.min, scope.until or date.max
+    days = {text: _day(text) for text in {text for link in links for text in link.seen}}
+    in_scope = {text for text, day in days.items() if day is None or since <= day <= until}
+    newest = max((day for text in in_scope if (day := days[text])), default=date.max)
+    window = newest - since if scope.since else timedelta(WINDOW_DAYS)
+    counted = {text for text in in_scope if newest - (days[text] or newest) <= window}
+    return [
+        (link, sum(count for text, count in link.seen.items() if text in counted))
+        for link in links
+        if link.allowed or not link.seen or not in_scope.isdisjoint(link.seen)
+    ]
+
+
+def _day(text: str) -> date | None:
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        return None
+
+
+def _skeletons(entities: list[_Entity], workspace: Workspace) -> dict[str, Array]:
+    vectors = {}
+    for number, entity in enumerate(entities):
+        try:
+            arrays = workspace.get_arrays(entity.arrays) if entity.arrays else {}
+        except NotFoundError:
+            continue  # It was ingested in another workspace.
+        if "embedding" in arrays:
+            vectors[number] = arrays["embedding"].ravel()
+    if not vectors:
+        return {}
+    width = Counter(map(len, vectors.values())).most_common(1)[0][0]
+    skeletons = np.zeros((len(entities), width), np.float32)
+    for number, vector in vectors.items():
+        if len(vector) == width and np.isfinite(vector).all():
+            skeletons[number] = vector / max(float(np.linalg.norm(vector)), 1e-9)
+    return {"skeleton": skeletons}

@@ -1,0 +1,59 @@
+"""The whole model: DRA-GCN, the path scorer, and the weights that join them."""
+
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from gnn.calibration import calibrate
+from gnn.dra_gcn import Shape
+from gnn.encoder_training import Encoder, train_encoder
+from gnn.graph import Graph, HeldOut
+from gnn.model_file import Published
+from gnn.path_scorer import PathScorer
+from gnn.path_training import train_path_scorer
+from gnn.scorer import Calibration, LinkScorer
+from gnn.settings import Settings
+from runtime.progress import task
+
+_VALIDATION_EDGES = 2_000
+_VALIDATION_PAIRS = 20_000_000
+
+
+@dataclass(frozen=True)
+class Model:
+    encoder: Encoder
+    paths: PathScorer
+    calibration: Calibration
+
+    def on(self, graph: Graph) -> LinkScorer:
+        """`graph` has the same relations as the one trained on, and any entities and edges."""
+        return LinkScorer(graph, self.encoder.embed(graph), self.paths, self.calibration)
+
+    def published_on(self, graph: Graph, report: dict[str, Any], fingerprint: str) -> Published:
+        encoder = asdict(self.encoder)
+        return Published(self.on(graph), encoder.pop("weights"), encoder, report, fingerprint)
+
+    @classmethod
+    def of(cls, published: Published) -> "Model":
+        about = published.encoder
+        parts = {"settings": Settings(**about["settings"]), "shape": Shape(**about["shape"])}
+        encoder = Encoder(**about | parts, weights=published.weights)
+        return cls(encoder, published.scorer.paths, published.scorer.calibration)
+
+
+def train_model(
+    graph: Graph, validation: HeldOut, settings: Settings, checkpoint: Path | None = None
+) -> Model:
+    validation = affordable(validation, graph)
+    encoder = train_encoder(graph, validation, settings, checkpoint)
+    model = Model(encoder, train_path_scorer(graph, settings), Calibration())
+    with task("Calibrating"):
+        return replace(model, calibration=calibrate(model.on(graph), validation))
+
+
+def affordable(validation: HeldOut, graph: Graph) -> HeldOut:
+    """A sample of the edges, so that ranking them against every entity stays a small part of training."""
+    count = min(_VALIDATION_EDGES, _VALIDATION_PAIRS // graph.size)
+    return replace(validation, edges=np.random.default_rng(0).permutation(validation.edges)[:count])

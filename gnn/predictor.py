@@ -1,0 +1,134 @@
+"""Questions to the published model, by entity id. Nothing here imports torch."""
+
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from gnn.explanations import strongest_paths
+from gnn.graph import Array
+from gnn.model_file import model_path, read_model
+from gnn.ranking import in_batches
+from gnn.scorer import LinkScorer
+from gnn.similarity import unit_rows
+from kg.ontology import Relation
+from runtime.registry import shared_model
+from runtime.workspace import Workspace
+
+# Head id, relation, tail id: always in the direction in which the graph holds the edge.
+Edge = tuple[str, Relation, str]
+_NUMBERS_CACHED = 10_000_000
+
+
+class Predictor:
+    def __init__(self, scorer: LinkScorer) -> None:
+        self._scorer = scorer
+        self._graph = scorer.graph
+        self._number_of = {key: number for number, key in enumerate(scorer.graph.ids)}
+        self._probabilities = lru_cache(_NUMBERS_CACHED // max(scorer.graph.size, 1000))(self._compute_row)
+        self._paths = lru_cache(20_000)(self._compute_paths)
+
+    def knows(self, entity_id: str) -> bool:
+        return entity_id in self._number_of
+
+    def tails(self, head_id: str, relation: Relation, candidate_ids: Iterable[str]) -> dict[str, float]:
+        """See `LinkScorer.probabilities`. Ids that the model does not know are left out."""
+        if not self.knows(head_id):
+            return {}
+        row = self._probabilities(self._number_of[head_id], self._graph.relations.index(relation))
+        known = [key for key in candidate_ids if key in self._number_of]
+        return dict(zip(known, row[[self._number_of[key] for key in known]].tolist(), strict=True))
+
+    def missing(
+        self, entity_id: str, relation: Relation, at_least: float, *, inbound: bool
+    ) -> dict[str, float]:
+        """The likeliest far ends of edges that the entity lacks: tails, or heads if `inbound`."""
+        number, directed = self._number_of[entity_id], self._graph.relations.index(relation)
+        directed = self._graph.reverse(directed) if inbound else directed
+        heads = np.array([number])
+        if (
+            not len(self._scorer.adjacency.of(directed))
+            or not self._graph.allowed_tails(directed, heads).any()
+        ):
+            return {}
+        row = self._probabilities(number, directed) * ~self._scorer.adjacency.linked(directed, heads)[0]
+        row[number] = 0
+        return self._best(row, int((row >= at_least).sum()))
+
+    def likely_edges(self, head_ids: Iterable[str], relation: Relation, at_least: float) -> dict[Edge, float]:
+        """The missing edges from these heads that are at least this likely."""
+        ids, directed = self._graph.ids, self._graph.relations.index(relation)
+        if not len(self._scorer.adjacency.of(directed)):
+            return {}
+        heads = np.array([self._number_of[key] for key in head_ids], np.int64)
+        # No edge is likelier than the number of edges that its head is expected to lack.
+        heads = heads[self._scorer.expected_missing(directed, heads) >= at_least]
+        found = {}
+        for batch in in_batches(heads, self._graph):
+            chances = self._scorer.probabilities(directed, batch)
+            likely = (chances >= at_least) & (chances > 0) & ~self._scorer.adjacency.linked(directed, batch)
+            for row, tail in zip(*np.nonzero(likely), strict=True):
+                if tail != batch[row]:
+                    found[ids[batch[row]], relation, ids[tail]] = float(chances[row, tail])
+        return found
+
+    def reasons(self, head_id: str, relation: Relation, tail_id: str, limit: int = 3) -> list[list[Edge]]:
+        """The strongest paths from head to tail other than the edge itself, each in walking order."""
+        if not (self.knows(head_id) and self.knows(tail_id)):
+            return []
+        ends = self._number_of[head_id], self._number_of[tail_id]
+        return [list(path) for path in self._paths(*ends, self._graph.relations.index(relation), limit)]
+
+    def levels(self, entity_id: str) -> list[float] | None:
+        """The chance of each level rank from 1 up, or None if the graph gives nothing a level."""
+        if (self._graph.levels < 0).all():
+            return None
+        chances: list[float] = self._level_probabilities[self._number_of[entity_id]].tolist()
+        return chances
+
+    def similar(self, entity_id: str, candidate_ids: Iterable[str], limit: int) -> dict[str, float]:
+        """The nearest candidates, by the mean cosine of their texts and of their places in the graph."""
+        number = self._number_of[entity_id]
+        candidates = [self._number_of[key] for key in candidate_ids if key in self._number_of]
+        row = np.zeros(self._graph.size)
+        row[candidates] = self._likeness[candidates] @ self._likeness[number]
+        row[number] = 0
+        return self._best(row, limit)
+
+    def _best(self, row: Array, limit: int) -> dict[str, float]:
+        best = np.argsort(-row, kind="stable")[:limit].tolist()
+        return {self._graph.ids[number]: float(row[number]) for number in best if row[number] > 0}
+
+    def _compute_row(self, head: int, relation: int) -> Array:
+        row: Array = self._scorer.probabilities(relation, np.array([head]))[0].astype(np.float32)
+        return row
+
+    def _compute_paths(self, head: int, tail: int, relation: int, limit: int) -> list[list[Edge]]:
+        ids, relations = self._graph.ids, self._graph.relations
+        return [
+            [(ids[start], Relation(relations[step]), ids[end]) for start, step, end in path]
+            for path in strongest_paths(self._scorer, head, relation, tail, limit)
+        ]
+
+    @cached_property
+    def _level_probabilities(self) -> Array:
+        return self._scorer.level_probabilities()
+
+    @cached_property
+    def _likeness(self) -> Array:
+        views = [self._graph.modalities["text"].copy(), self._scorer.embeddings.entities.copy()]
+        for view in views:
+            for entity_class in np.unique(self._graph.classes):
+                view[self._graph.classes == entity_class] -= view[self._graph.classes == entity_class].mean(0)
+        return unit_rows(np.hstack([unit_rows(view) for view in views]))
+
+
+def load_predictor(workspace: Workspace) -> Predictor | None:
+    """None before the first training. One copy a process, read again when a new model is published."""
+    path = model_path(workspace)
+    try:
+        status = path.stat()
+    except FileNotFoundError:
+        return None
+    version = (path, status.st_ino, status.st_mtime_ns, status.st_size)
+    return shared_model("links", lambda: Predictor(read_model(path).scorer), version)

@@ -1,0 +1,100 @@
+"""A trained model applied to one graph. It needs numpy and scipy only."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from gnn.adjacency import Adjacency
+from gnn.embeddings import Embeddings
+from gnn.evidence import Evidence
+from gnn.graph import Array, Graph
+from gnn.path_scorer import PathScorer
+from gnn.splitting import EDGE_SHARE
+
+_EVIDENCE_KEPT = 24
+_SUREST = 0.99
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """Fitted on validation data. The defaults serve a graph that is too small to have any."""
+
+    embedding_weight: float = 0.2
+    path_weight: float = 0.7
+    level_weight: float = 0.3
+
+
+class LinkScorer:
+    def __init__(
+        self, graph: Graph, embeddings: Embeddings, paths: PathScorer, calibration: Calibration
+    ) -> None:
+        self.graph = graph
+        self.embeddings = embeddings
+        self.paths = paths
+        self.calibration = calibration
+        self._evidence: dict[int, Evidence] = {}
+
+    @cached_property
+    def adjacency(self) -> Adjacency:
+        return Adjacency(self.graph)
+
+    def path_scores(self, relation: int, heads: Array) -> Array:
+        """(heads, entities), with 0 for tails of a class that the relation cannot reach."""
+        evidence = self._evidence.get(relation)
+        if evidence is None:
+            if len(self._evidence) >= _EVIDENCE_KEPT:
+                self._evidence.clear()
+            evidence = self._evidence[relation] = Evidence(
+                self.adjacency, relation, self.paths.rules[relation]
+            )
+        tails = np.flatnonzero(self.graph.allowed_tails(relation, heads).any(0))
+        features = evidence.features(heads, evidence.walks(heads), np.tile(tails, (len(heads), 1)))
+        scores = np.zeros((len(heads), self.graph.size), np.float32)
+        scores[:, tails] = self.paths.scores(relation, features)
+        return scores
+
+    def scores(self, relation: int, heads: Array) -> Array:
+        """(heads, entities): logits."""
+        return self.blend(self.embeddings.scores(relation, heads), self.path_scores(relation, heads))
+
+    def blend(self, embedding_scores: Array, path_scores: Array) -> Array:
+        return (
+            self.calibration.embedding_weight * embedding_scores + self.calibration.path_weight * path_scores
+        )
+
+    def probabilities(self, relation: int, heads: Array) -> Array:
+        """(heads, entities). For an edge that the graph lacks, the chance that it is missing and not false.
+
+        For an edge that it has, the chance that the model would pick it before all that it lacks.
+        """
+        allowed, linked = self.graph.allowed_tails(relation, heads), self.adjacency.linked(relation, heads)
+        scores = np.where(allowed, self.scores(relation, heads), -1e4).astype(np.float64)
+        powers = np.exp(scores - scores.max(1, keepdims=True)) * allowed
+        shares = powers / ((powers * ~linked).sum(1, keepdims=True) + powers * linked).clip(min=1e-300)
+        missing = self.expected_missing(relation, heads)[:, None]
+        return np.where(linked, shares, (shares * missing).clip(max=_SUREST))
+
+    def level_probabilities(self) -> Array:
+        """(entities, levels)"""
+        logits = self.calibration.level_weight * self.embeddings.levels
+        powers = np.exp(logits - logits.max(1, keepdims=True))
+        shares: Array = powers / powers.sum(1, keepdims=True)
+        return shares
+
+    def expected_missing(self, relation: int, heads: Array) -> Array:
+        """How many edges each head lacks, if the graph lacks EDGE_SHARE of the true ones.
+
+        Good and Turing's estimate: a head with k edges is short of one as often as others have k + 1.
+        """
+        degrees, classes = self.adjacency.degrees[relation].astype(np.int64), self.graph.classes
+        heads_with = np.zeros((classes.max() + 1, degrees.max() + 2))
+        np.add.at(heads_with, (classes, degrees), 1)
+        # Counting heads with at least k edges smooths the thin end of the histogram.
+        at_least = heads_with[:, ::-1].cumsum(1)[:, ::-1]
+        own, degree = classes[heads], degrees[heads]
+        peers = np.where(degree > 0, at_least[own, degree], heads_with[own, 0])
+        missing = (
+            EDGE_SHARE / (1 - EDGE_SHARE) * (degree + 1) * (at_least[own, degree + 1] + 0.5) / (peers + 0.5)
+        )
+        return np.where(degree > 0, missing, missing.clip(max=1))

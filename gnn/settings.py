@@ -1,0 +1,37 @@
+"""Every setting of training. The defaults won on validation data."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Settings:
+    seed: int = 0
+
+    # DRA-GCN
+    width: int = 64
+    layers: int = 2
+    heads: int = 4
+    dropout: float = 0.2
+    # A learned vector for each entity. Turn it off for a model that will only meet other entities.
+    identities: bool = True
+    dynamic_weights: bool = True
+    node_attention: bool = True
+    style_attention: bool = True
+    global_attention: bool = True
+    gamma: float = 0.6  # counts against similarity, in an edge's dynamic weight
+    link_share: float = 0.7  # the paper's lambda: links against levels, in the loss
+    alignment: float = 0.1  # the paper's beta
+    hide_targets: bool = True
+    learning_rate: float = 0.01
+    weight_decay: float = 0.05
+    epochs: int = 50
+    patience: int = 6  # validations without a gain
+
+    # The path scorer
+    rules: int = 32
+    path_width: int = 64
+    path_steps: int = 400
+    path_dropout: float = 0.2
+    path_decay: float = 1.0
+    own_decay: float = 1.0
+    path_queries: int = 12_000

@@ -1,0 +1,219 @@
+"""What the link model can tell a teacher or a curator: missing links, style, level and similar moves."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from itertools import islice, product
+
+from gnn.export import LEVEL_NAMES, Scope
+from gnn.predictor import Edge, Predictor, load_predictor
+from gnn.settings import Settings
+from gnn.training_run import TrainingReport, refresh_workspace, train_workspace
+from kg.catalogue import Catalogue, Entry
+from kg.names import fold
+from kg.neighbourhood import edges_around
+from kg.ontology import MOVE, RESOURCE, STYLE, Relation, level_rank
+from kg.records import Entity, Link, Suggestion
+from runtime.errors import BadInputError, UnavailableError
+from runtime.progress import track
+from teach.reasons import link_in_words, path_in_words
+from teach.services import Services
+
+REVIEW_SOURCE = "model"
+LEAST_PROBABILITY = 0.005
+_MAX_EDGES = 100_000
+_NO_PATH = "No short path joins them: this rests on their names and their places in the graph"
+
+
+@dataclass(frozen=True)
+class PredictedLink:
+    head_id: str
+    head: str
+    relation: Relation
+    tail_id: str
+    tail: str
+    probability: float
+    why: list[str]
+
+    def describe(self) -> str:
+        return link_in_words(self.head, self.relation, self.tail)
+
+
+@dataclass(frozen=True)
+class Chance:
+    name: str
+    probability: float
+
+
+@dataclass(frozen=True)
+class Classification:
+    """The likeliest first. `styles` holds only styles that the move does not have yet."""
+
+    id: str
+    levels: list[Chance]
+    styles: list[Chance]
+
+
+@dataclass(frozen=True)
+class SimilarMove:
+    id: str
+    name: str
+    styles: list[str]
+    similarity: float
+
+
+def train(
+    services: Services,
+    settings: Settings,
+    *,
+    styles: Sequence[str] = (),
+    relations: Sequence[str] = (),
+    since: date | None = None,
+    until: date | None = None,
+    force: bool = False,
+) -> TrainingReport:
+    if since and until and since > until:
+        raise BadInputError(f"{since} is after {until}.", "Swap the two dates.")
+    catalogue = services.catalogue()
+    style_ids = tuple(sorted(catalogue.find(style, STYLE).id for style in styles))
+    scope = Scope(style_ids, tuple(sorted(map(relation_named, relations))), since, until)
+    return train_workspace(services.store, services.workspace, settings, scope, force=force)
+
+
+def missing_links(
+    services: Services, name: str, *, style: str | None = None, relation: str | None = None, limit: int = 10
+) -> list[PredictedLink]:
+    """The likeliest edges, from or to the entity, that the graph lacks."""
+    relations = [relation_named(relation)] if relation else list(Relation)
+    entry = services.catalogue().find(name, style=style)
+    predictor = _predictor_knowing(services, entry)
+    stated = _stated(services, [entry.id])
+    chances: dict[Edge, float] = {}
+    for each, inbound in product(relations, (False, True)):
+        for other, chance in predictor.missing(entry.id, each, LEAST_PROBABILITY, inbound=inbound).items():
+            edge = (other, each, entry.id) if inbound else (entry.id, each, other)
+            if edge not in stated:
+                chances[edge] = chance
+    return list(islice(_explained(services, chances, predictor), limit))
+
+
+def classify(services: Services, name: str, *, style: str | None = None) -> Classification:
+    catalogue = services.catalogue()
+    move = catalogue.find(name, MOVE, style)
+    predictor = _predictor_knowing(services, move)
+    levels = zip(_level_names(catalogue, move), predictor.levels(move.id) or (), strict=False)
+    styles = predictor.missing(move.id, Relation.BELONGS_TO_STYLE, LEAST_PROBABILITY, inbound=False)
+    return Classification(
+        move.id,
+        [Chance(level, round(chance, 3)) for level, chance in sorted(levels, key=lambda pair: -pair[1])],
+        [
+            Chance(entry.name, round(chance, 3))
+            for key, chance in styles.items()
+            if key not in move.style_ids and (entry := catalogue.get(key))
+        ],
+    )
+
+
+def similar_moves(
+    services: Services, name: str, *, style: str | None = None, other_styles: bool = True, limit: int = 10
+) -> list[SimilarMove]:
+    catalogue = services.catalogue()
+    move = catalogue.find(name, MOVE, style)
+    barred = set(move.style_ids) if other_styles else set()
+    candidates = {
+        entry.id: entry
+        for entry in catalogue
+        if entry.entity_class is MOVE and entry.kind == move.kind and barred.isdisjoint(entry.style_ids)
+    }
+    return [
+        SimilarMove(key, candidates[key].name, catalogue.styles_of(candidates[key]), round(similarity, 3))
+        for key, similarity in _predictor_knowing(services, move).similar(move.id, candidates, limit).items()
+    ]
+
+
+def suggest_links(services: Services, *, at_least: float = 0.5, limit: int = 50) -> list[PredictedLink]:
+    """Send the likeliest missing links of the whole graph to the review queue, and return those new to it."""
+    catalogue, predictor = services.catalogue(), _trained(services)
+    heads = [
+        entry.id for entry in catalogue if entry.entity_class is not RESOURCE and predictor.knows(entry.id)
+    ]
+    chances = {
+        edge: chance
+        for relation in track(list(Relation), "Looking for missing links")
+        for edge, chance in predictor.likely_edges(heads, relation, at_least).items()
+    }
+    stated = _stated(services, {head for head, _, _ in chances})
+    links = _explained(services, {edge: chances[edge] for edge in chances.keys() - stated}, predictor)
+    queued = (
+        link for link in links if services.reviews.suggest(REVIEW_SOURCE, [_suggestion(link, catalogue)])
+    )
+    return list(islice(queued, limit))
+
+
+def relation_named(name: str) -> Relation:
+    for relation in Relation:
+        if fold(relation) == fold(name):
+            return relation
+    raise BadInputError(f"There is no relation called {name!r}.", f"Use one of {', '.join(Relation)}.")
+
+
+def _trained(services: Services) -> Predictor:
+    predictor = load_predictor(services.workspace)
+    if predictor is None:
+        raise UnavailableError("No model has been trained yet.", "Run `dancekg train`.")
+    return predictor
+
+
+def _predictor_knowing(services: Services, entry: Entry) -> Predictor:
+    if entry.kind == "passage":
+        raise BadInputError(
+            "The model does not read book passages.", "Ask about a move that the passage teaches."
+        )
+    if not _trained(services).knows(entry.id):
+        refresh_workspace(services.store, services.workspace)
+    predictor = _trained(services)
+    if not predictor.knows(entry.id):
+        raise UnavailableError(f"{entry.name} changed while the model was reading it.", "Ask again.")
+    return predictor
+
+
+def _stated(services: Services, entity_ids: Iterable[str]) -> set[Edge]:
+    """The graph may have gained edges since training."""
+    around = edges_around(services.store, sorted(entity_ids), list(Relation), first=_MAX_EDGES)
+    return {
+        (key, edge.relation, edge.other_id) if edge.outgoing else (edge.other_id, edge.relation, key)
+        for key, edges in around.items()
+        for edge in edges
+    }
+
+
+def _explained(
+    services: Services, chances: dict[Edge, float], predictor: Predictor
+) -> Iterator[PredictedLink]:
+    """The likeliest first, without those that a curator deleted or rejected."""
+    catalogue = services.catalogue()
+    refused = services.refused_links(chances)
+    for edge in sorted(chances, key=lambda edge: (-chances[edge], edge)):
+        head, tail = catalogue.get(edge[0]), catalogue.get(edge[2])
+        if head and tail and edge not in refused:
+            why = [words for path in predictor.reasons(*edge) if (words := path_in_words(path, catalogue))]
+            ends = (head.id, catalogue.label(head), edge[1], tail.id, catalogue.label(tail))
+            yield PredictedLink(*ends, round(chances[edge], 3), why or [_NO_PATH])
+
+
+def _suggestion(link: PredictedLink, catalogue: Catalogue) -> Suggestion:
+    head, tail = (
+        Entity(entry.entity_class, entry.name, id=entry.id)
+        for entry in map(catalogue.find, (link.head_id, link.tail_id))
+    )
+    return Suggestion(Link(head, link.relation, tail, link.probability), link.why[0], link.probability)
+
+
+def _level_names(catalogue: Catalogue, move: Entry) -> list[str]:
+    """In the words of the move's own style, such as Bronze, where it has one for that rank."""
+    used = {
+        level_rank(entry.level): entry.level
+        for entry in catalogue
+        if entry.level and entry.entity_class is MOVE and entry.style_ids == move.style_ids
+    }
+    return [used.get(rank, name) for rank, name in enumerate(LEVEL_NAMES, 1)]
