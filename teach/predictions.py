@@ -21,6 +21,7 @@ from teach.services import Services
 
 REVIEW_SOURCE = "model"
 LEAST_PROBABILITY = 0.005
+LEAST_SUGGESTED = 0.05
 _MAX_EDGES = 100_000
 _NO_PATH = "No short path joins them: this rests on their names and their places in the graph"
 
@@ -115,11 +116,11 @@ def classify(services: Services, name: str, *, style: str | None = None) -> Clas
 
 
 def similar_moves(
-    services: Services, name: str, *, style: str | None = None, other_styles: bool = True, limit: int = 10
+    services: Services, name: str, *, style: str | None = None, own_style: bool = False, limit: int = 10
 ) -> list[SimilarMove]:
     catalogue = services.catalogue()
     move = catalogue.find(name, MOVE, style)
-    barred = set(move.style_ids) if other_styles else set()
+    barred = set() if own_style else set(move.style_ids)
     candidates = {
         entry.id: entry
         for entry in catalogue
@@ -133,6 +134,8 @@ def similar_moves(
 
 def suggest_links(services: Services, *, at_least: float = 0.5, limit: int = 50) -> list[PredictedLink]:
     """Send the likeliest missing links of the whole graph to the review queue, and return those new to it."""
+    if not LEAST_SUGGESTED <= at_least <= 1:
+        raise BadInputError(f"{at_least} is no useful probability.", f"Give one from {LEAST_SUGGESTED} to 1.")
     catalogue, predictor = services.catalogue(), _trained(services)
     heads = [
         entry.id for entry in catalogue if entry.entity_class is not RESOURCE and predictor.knows(entry.id)

@@ -10,17 +10,19 @@ from strawberry.types import ExecutionContext
 
 from api.errors import ExplainErrors
 from api.limits import ShapeLimits, TextLimits
-from api.schema import curation, entities, ingestion, jobs, recommendations
+from api.schema import curation, entities, ingestion, jobs, predictions, recommendations
 
 QUERIES = (
     entities.EntityQueries,
     recommendations.RecommendationQueries,
+    predictions.PredictionQueries,
     curation.CurationQueries,
     jobs.JobQueries,
 )
 MUTATIONS = (
     ingestion.IngestionMutations,
     curation.CurationMutations,
+    predictions.PredictionMutations,
 )
 
 

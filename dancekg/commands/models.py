@@ -118,7 +118,7 @@ def similar(
     from teach.predictions import similar_moves
 
     with open_services() as services:
-        found = similar_moves(services, move, style=style, other_styles=not own_style, limit=limit)
+        found = similar_moves(services, move, style=style, own_style=own_style, limit=limit)
     rows = [(each.name, ", ".join(each.styles), f"{each.similarity:.2f}") for each in found]
     emit(
         found,
@@ -129,7 +129,7 @@ def similar(
 
 @app.command()
 def suggest(
-    at_least: Annotated[float, typer.Option(min=0.05, max=1, help="The lowest probability to send.")] = 0.5,
+    at_least: Annotated[float, typer.Option(help="The lowest probability to send.")] = 0.5,
     limit: Annotated[int, typer.Option(min=1, help="How many to send.")] = 50,
     as_json: JsonFlag = False,
 ) -> None:

@@ -1,0 +1,153 @@
+"""What the link model predicts, and training it."""
+
+import asyncio
+from datetime import date
+from typing import Annotated
+
+import strawberry
+
+from api.context import Info
+from api.limits import check_page
+from api.schema.entities import Entity, StyleArgument
+from api.schema.jobs import Job
+from api.tokens import Role
+from gnn.settings import Settings
+from kg.ontology import Relation
+from runtime.errors import BadInputError
+from teach import predictions
+
+NameArgument = Annotated[str, strawberry.argument(description="A name, alias or id.")]
+
+
+@strawberry.type(description="A link that the graph lacks. It is no fact until a curator accepts it.")
+class MissingLink:
+    head: Entity
+    relation: Relation
+    tail: Entity
+    probability: float
+    why: list[str] = strawberry.field(description="The strongest paths behind it, in words.")
+
+
+@strawberry.type
+class Chance:
+    name: str
+    probability: float
+
+
+@strawberry.type
+class Classification:
+    levels: list[Chance] = strawberry.field(description="The likeliest first.")
+    styles: list[Chance] = strawberry.field(description="Styles that the move does not have yet.")
+
+
+@strawberry.type
+class SimilarMove:
+    move: Entity
+    similarity: float = strawberry.field(description="A cosine, up to 1.")
+
+
+@strawberry.type
+class PredictionQueries:
+    @strawberry.field(description="The links, from or to an entity, that it most likely lacks.")
+    async def missing_links(
+        self,
+        info: Info,
+        entity: NameArgument,
+        style: StyleArgument = None,
+        relation: Relation | None = None,
+        first: int = 10,
+    ) -> list[MissingLink]:
+        check_page(first)
+        info.context.spend(first)
+        links = await asyncio.to_thread(
+            predictions.missing_links,
+            info.context.services,
+            entity,
+            style=style,
+            relation=relation,
+            limit=first,
+        )
+        catalogue = await info.context.catalogue()
+        return [
+            MissingLink(
+                head=Entity.of(head),
+                relation=link.relation,
+                tail=Entity.of(tail),
+                probability=link.probability,
+                why=link.why,
+            )
+            for link in links
+            if (head := catalogue.get(link.head_id)) and (tail := catalogue.get(link.tail_id))
+        ]
+
+    @strawberry.field(description="A move's likely level, and a style that it lacks.")
+    async def classify_move(
+        self, info: Info, move: NameArgument, style: StyleArgument = None
+    ) -> Classification:
+        found = await asyncio.to_thread(predictions.classify, info.context.services, move, style=style)
+        return Classification(
+            levels=[Chance(**vars(level)) for level in found.levels],
+            styles=[Chance(**vars(style)) for style in found.styles],
+        )
+
+    @strawberry.field(description="The moves of other styles that are most like a move.")
+    async def similar_moves(
+        self,
+        info: Info,
+        move: NameArgument,
+        style: StyleArgument = None,
+        own_style: bool = False,
+        first: int = 10,
+    ) -> list[SimilarMove]:
+        check_page(first)
+        info.context.spend(first)
+        found = await asyncio.to_thread(
+            predictions.similar_moves,
+            info.context.services,
+            move,
+            style=style,
+            own_style=own_style,
+            limit=first,
+        )
+        catalogue = await info.context.catalogue()
+        return [
+            SimilarMove(move=Entity.of(entry), similarity=each.similarity)
+            for each in found
+            if (entry := catalogue.get(each.id))
+        ]
+
+
+@strawberry.type
+class PredictionMutations:
+    @strawberry.mutation(description="Train a model, and serve it if it validates no worse. For curators.")
+    async def train_model(
+        self,
+        info: Info,
+        styles: list[str] | None = None,
+        relations: list[Relation] | None = None,
+        since: date | None = None,
+        until: date | None = None,
+        seed: int = 0,
+    ) -> Job:
+        info.context.caller.require(Role.CURATOR)
+        if seed < 0:
+            raise BadInputError("The seed is negative.", "Give 0 or more.")
+        services, settings = info.context.services, Settings(seed=seed)
+
+        def work(_: object) -> object:
+            return predictions.train(
+                services, settings, styles=styles or (), relations=relations or (), since=since, until=until
+            )
+
+        return Job.of(await info.context.start_job("train", work))
+
+    @strawberry.mutation(description="Send the likeliest missing links to the review queue. For curators.")
+    async def suggest_links(self, info: Info, at_least: float = 0.5, first: int = 50) -> Job:
+        info.context.caller.require(Role.CURATOR)
+        check_page(first)
+        services = info.context.services
+
+        def work(_: object) -> object:
+            return predictions.suggest_links(services, at_least=at_least, limit=first)
+
+        return Job.of(await info.context.start_job("suggest links", work))
