@@ -38,8 +38,8 @@ class Model:
     @classmethod
     def of(cls, published: Published) -> "Model":
         about = published.encoder
-        parts = {"settings": Settings(**about["settings"]), "shape": Shape(**about["shape"])}
-        encoder = Encoder(**about | parts, weights=published.weights)
+        settings, shape = Settings(**about["settings"]), Shape(**about["shape"])
+        encoder = Encoder(settings, shape, about["ids"], published.weights, about["epochs"])
         return cls(encoder, published.scorer.paths, published.scorer.calibration)
 
 

@@ -71,7 +71,7 @@ def read_model(path: Path) -> Published:
     if about["format"] != FORMAT_VERSION:
         raise UnavailableError(f"The model {path} is from another release.", "Run `dancekg train`.")
 
-    def group(name: str) -> dict[str, Array]:
+    def group(name: str) -> dict[str, Any]:
         return {key.partition("/")[2]: array for key, array in arrays.items() if key.startswith(f"{name}/")}
 
     scorer = LinkScorer(

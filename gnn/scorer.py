@@ -73,7 +73,8 @@ class LinkScorer:
         powers = np.exp(scores - scores.max(1, keepdims=True)) * allowed
         shares = powers / ((powers * ~linked).sum(1, keepdims=True) + powers * linked).clip(min=1e-300)
         missing = self.expected_missing(relation, heads)[:, None]
-        return np.where(linked, shares, (shares * missing).clip(max=_SUREST))
+        chances: Array = np.where(linked, shares, (shares * missing).clip(max=_SUREST))
+        return chances
 
     def level_probabilities(self) -> Array:
         """(entities, levels)"""
@@ -97,4 +98,5 @@ class LinkScorer:
         missing = (
             EDGE_SHARE / (1 - EDGE_SHARE) * (degree + 1) * (at_least[own, degree + 1] + 0.5) / (peers + 0.5)
         )
-        return np.where(degree > 0, missing, missing.clip(max=1))
+        expected: Array = np.where(degree > 0, missing, missing.clip(max=1))
+        return expected

@@ -17,7 +17,8 @@ FEWEST_HELD_OUT = 20
 def lots(keys: Iterable[str]) -> Array:
     """A number in [0, 1) for each key, which depends on that key alone."""
     digests = b"".join(hashlib.blake2b(key.encode(), digest_size=4).digest() for key in keys)
-    return np.frombuffer(digests, "<u4") / 2**32
+    drawn: Array = np.frombuffer(digests, "<u4") / 2**32
+    return drawn
 
 
 def split(graph: Graph) -> tuple[Graph, HeldOut]:
