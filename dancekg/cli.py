@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from dancekg.commands import curation, database, graph, ingest, models, serving, teaching
+from dancekg.commands import curation, database, graph, ingest, models, pose, recognition, serving, teaching
 from dancekg.output import remark, showing_progress
 from runtime.errors import DanceKGError
 
@@ -20,7 +20,9 @@ app.add_typer(teaching.app)
 app.add_typer(graph.app)
 app.add_typer(models.app)
 app.add_typer(curation.app)
+app.add_typer(recognition.app)
 app.add_typer(ingest.app, name="ingest")
+app.add_typer(pose.app, name="pose")
 app.add_typer(database.app, name="db")
 app.add_typer(serving.token_app, name="token")
 

@@ -1,0 +1,41 @@
+"""Checking what the camera saw, and training the pose refiner."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from dancekg.output import JsonFlag, emit
+
+app = typer.Typer(help="Check the pose found in a video, or train the pose refiner.", no_args_is_help=True)
+
+
+@app.command()
+def preview(
+    video: Path,
+    output: Annotated[Path, typer.Option("--output", "-o", help="The .png or .jpg to write.")],
+    dancer: Annotated[int | None, typer.Option(min=1, help="Counted from the left of the picture.")] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Draw whom the camera followed and the 3D pose, and say which joints it saw."""
+    from motion.pose.preview import preview
+
+    result = preview(video, output, dancer)
+    emit(result, as_json, result.describe)
+
+
+@app.command()
+def train(
+    aistpp: Annotated[Path, typer.Argument(help="The AIST++ folder, or its motions.zip.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The .safetensors file to write.")],
+    steps: Annotated[int, typer.Option(min=1)] = 5000,
+    seconds: Annotated[
+        float | None, typer.Option(min=1, help="Stop after this long; run again to go on.")
+    ] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Train the refiner on AIST++, corrupted as a camera and a pose detector would."""
+    from motion.pose.training import train_refiner
+
+    result = train_refiner(aistpp, output, steps, seconds)
+    emit(result, as_json, result.describe)
