@@ -8,7 +8,9 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
 
@@ -72,6 +74,15 @@ def _report(**message: object) -> None:
     print(orjson.dumps(message).decode(), flush=True)
 
 
+def _read_ahead(pictures: Iterator[tuple[float, Picture]]) -> Generator[tuple[float, Picture], None, None]:
+    """Decode the next picture on another core while this one is looked at."""
+    with ThreadPoolExecutor(1) as decoder:
+        coming = decoder.submit(next, pictures, None)
+        while picture := coming.result():
+            coming = decoder.submit(next, pictures, None)
+            yield picture
+
+
 def _work(path: Path, dancer: int | None, result: Path) -> None:
     with open_video(path) as video:
 
@@ -83,7 +94,8 @@ def _work(path: Path, dancer: int | None, result: Path) -> None:
                     _report(seconds=seconds, of=video.seconds)
                 yield seconds, picture
 
-        np.savez(result, **asdict(follow(Detector(), pictures(), dancer)))
+        with closing(_read_ahead(pictures())) as ahead:
+            np.savez(result, **asdict(follow(Detector(), ahead, dancer)))
 
 
 if __name__ == "__main__":

@@ -1,0 +1,22 @@
+import torch
+
+from motion.pose.bodies import TEST_DANCERS
+from motion.pose.network import WEIGHTS, load_refiner
+from tests.motion.synthetic import aistpp_pickle
+
+
+def test_training_learns_resumes_and_never_reads_a_test_dancer(tmp_path, run, monkeypatch):
+    monkeypatch.setattr("motion.pose.training._CLIPS", 3)
+    monkeypatch.setattr("motion.pose.training._WARM_UP_STEPS", 4)
+    for dancer in (4, 21):
+        (tmp_path / f"gBR_sBM_cAll_d{dancer:02}_mBR0_ch01.pkl").write_bytes(aistpp_pickle(dancer))
+    assert 1 in TEST_DANCERS
+    (tmp_path / "gJS_sBM_cAll_d01_mJS0_ch04.pkl").write_bytes(b"reading this would fail")
+    weights = tmp_path / "refiner.safetensors"
+
+    first, second = (
+        run("pose", "train", tmp_path, "-o", weights, "--steps", steps, "--json").json for steps in (1, 12)
+    )
+    assert second["steps"] == 12 and second["finished"]
+    assert second["validation_mm"] < 0.7 * first["validation_mm"]
+    assert not torch.equal(load_refiner(weights).head.weight, load_refiner(WEIGHTS).head.weight)
