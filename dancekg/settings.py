@@ -23,6 +23,12 @@ class Settings(BaseSettings):
     neo4j_password: SecretStr = SecretStr("")
     neo4j_database: str | None = None
 
+    # YouTube's Data API, and the calls that may be made to it in a day. The defaults are a new key's quota.
+    youtube_api_key: SecretStr = SecretStr("")
+    youtube_api_url: str = "https://youtube.googleapis.com/youtube/v3"
+    youtube_daily_units: int = Field(default=10_000, ge=0)
+    youtube_daily_searches: int = Field(default=100, ge=0)
+
 
 def read_settings() -> Settings:
     try:
