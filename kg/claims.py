@@ -108,6 +108,11 @@ def edits_of(base: View, current: View) -> Claim:
     return {name: current.get(name) for name in sorted(names) if current.get(name) != base.get(name)}
 
 
+def is_hand_made(base: View, current: View) -> bool:
+    """Whether the graph names the curator as a source and the ledger does not."""
+    return CURATOR in current["sources"] and CURATOR not in base.get("sources", ())
+
+
 def three_way(base: View, target: View, current: View) -> View:
     """Move `current` from `base` to `target`, except where a curator has changed it."""
     merged: View = {}

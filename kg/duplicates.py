@@ -3,7 +3,17 @@
 from cypher import query
 from kg import elements
 from kg.catalogue import Entry
-from kg.claims import CLASS, CURATOR, DENIAL, edits_of, ends_of, is_link, link_key, properties_of
+from kg.claims import (
+    CLASS,
+    CURATOR,
+    DENIAL,
+    edits_of,
+    ends_of,
+    is_hand_made,
+    is_link,
+    link_key,
+    properties_of,
+)
 from kg.ledger import Ledger
 from kg.merge import Merger
 from kg.ontology import EntityClass
@@ -60,7 +70,9 @@ def _record_edits(keys: set[str], entity_class: EntityClass | None, store: Store
             for claimed in ledger.claimed_keys(key) if base is not None else ():
                 if ledger.said(claimed):
                     ledger.record(CURATOR, claimed, DENIAL)
-        elif (edits := edits_of(properties_of(base or {}), graph[key])) or CURATOR in graph[key]["sources"]:
+        elif (edits := edits_of(properties_of(base or {}), graph[key])) or is_hand_made(
+            base or {}, graph[key]
+        ):
             earlier = ledger.said(key).get(CURATOR, {})
             claim = ({} if earlier == DENIAL else earlier) | edits
             ledger.record(CURATOR, key, claim if is_link(key) else claim | {CLASS: str(entity_class)})

@@ -16,7 +16,7 @@ import orjson
 from numpy.typing import NDArray
 
 from cypher import query
-from kg.claims import Claim, View, combine, is_link, link_key, settle
+from kg.claims import MENTION, Claim, View, combine, is_link, link_key, settle
 from kg.store import Store, Transaction
 from runtime.errors import UnavailableError
 
@@ -96,6 +96,9 @@ class Ledger:
     def view(self, key: str) -> View | None:
         claims = [settle(self.said(raw)) for raw in self.claimed_keys(key) if raw in self._holders]
         standing = [claim for claim in claims if claim is not None]
+        if len(standing) > 1:
+            # The entity that others were merged into keeps its name, even if it was only mentioned.
+            standing[0].pop(MENTION, None)
         return combine(standing) if standing else None
 
     def record(self, source: str, key: str, claim: Claim | None) -> None:

@@ -5,7 +5,18 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from kg import elements
-from kg.claims import CLASS, CURATOR, DENIAL, View, edits_of, ends_of, is_link, properties_of, three_way
+from kg.claims import (
+    CLASS,
+    CURATOR,
+    DENIAL,
+    View,
+    edits_of,
+    ends_of,
+    is_hand_made,
+    is_link,
+    properties_of,
+    three_way,
+)
 from kg.ledger import Ledger
 from kg.store import Store, Transaction
 
@@ -16,7 +27,7 @@ Change = tuple[View | None, View | None]
 
 class Merger:
     def __init__(self, store: Store, ledger: Ledger, *, restore: bool = False, remember: bool = True) -> None:
-        """With `restore`, what a curator deleted comes back. With `remember`, a deletion outlives its source."""
+        """`restore` brings back what a curator deleted. `remember` makes a deletion outlive its source."""
         self._store = store
         self._ledger = ledger
         self._restore = restore
@@ -84,8 +95,7 @@ def _remove_untouched(
     untouched = {
         key
         for key, base in withdrawn.items()
-        if not edits_of(base, graph[key])
-        and (CURATOR in base["sources"] or CURATOR not in graph[key]["sources"])
+        if not edits_of(base, graph[key]) and not is_hand_made(base, graph[key])
     }
     elements.delete(transaction, filter(is_link, untouched))
     entities = [key for key in untouched if not is_link(key)]

@@ -1,7 +1,7 @@
 """Facts that wait for a curator. They stay out of the graph until accepted, and a rejection is remembered."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
 from typing import Any
 
@@ -166,4 +166,4 @@ def _item(row: sa.Row[Any]) -> ReviewItem:
 
 
 def _entity(fields: dict[str, Any]) -> Entity:
-    return Entity(**fields | {"entity_class": EntityClass(fields["entity_class"])})
+    return replace(Entity(**fields), entity_class=EntityClass(fields["entity_class"]))

@@ -18,7 +18,7 @@ ALIAS_WEIGHT = 0.97
 
 class SearchIndex:
     def __init__(self, documents: Iterable[tuple[Sequence[str], Sequence[str], float]]) -> None:
-        """Each document is its names (the main one first), words of context such as its style, and a weight."""
+        """A document is its names (the main one first), context such as its style, and a weight."""
         self._names: list[tuple[int, list[str], float]] = []
         self._postings: defaultdict[str, list[int]] = defaultdict(list)
         self._run_together: defaultdict[str, list[int]] = defaultdict(list)

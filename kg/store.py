@@ -57,6 +57,8 @@ class Store:
     def connect(cls, address: Address) -> Iterator["Store"]:
         """A store whose schema is up to date."""
         with _explained(address):
+            if not address.uri.startswith(("bolt", "neo4j")):
+                raise exceptions.ConfigurationError("it is not a Bolt address.")
             driver = neo4j.GraphDatabase.driver(
                 address.uri,
                 auth=(address.username, address.password),

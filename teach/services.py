@@ -41,10 +41,7 @@ class Services:
 
     @property
     def store(self) -> Store:
-        enter = self._closing.enter_context
-        return self._part(
-            "store", lambda: enter(Store.connect(self._part("address", lambda: enter(self._database()))))
-        )
+        return self._part("store", self._connect)
 
     @property
     def state(self) -> "sqlalchemy.Engine":
@@ -102,6 +99,12 @@ class Services:
         if "state" in self._parts:
             self.state.dispose()
         self._closing.close()
+
+    def _connect(self) -> Store:
+        address = self._part("address", lambda: self._closing.enter_context(self._database()))
+        # Two commands that start together must not both migrate a new database.
+        with FileLock(self.workspace.root / "connect.lock"):
+            return self._closing.enter_context(Store.connect(address))
 
     @property
     def _live_catalogue(self) -> LiveCatalogue:

@@ -80,8 +80,8 @@ def _check_agrees(this: ReadRow, first: ReadRow) -> None:
         earlier, later = first.entity.properties.get(name), this.entity.properties.get(name)
         if earlier and later and earlier != later:
             raise BadRowError(
-                f"{this.entity.name!r} has the {name} {later!r} here and {earlier!r} on line {first.row.line}. "
-                "Keep one, or give the two figures different names."
+                f"{this.entity.name!r} has the {name} {later!r} here and {earlier!r} on line "
+                f"{first.row.line}. Keep one, or give the two figures different names."
             )
 
 

@@ -1,0 +1,36 @@
+# Each target does its own set-up, into .venv. It needs Python 3.11 or 3.12.
+PYTHON ?= python3
+BIN := .venv/bin
+UV := UV_SYSTEM_CERTS=1 $(BIN)/uv
+
+.PHONY: setup demo test lint lock
+
+setup: .venv/installed
+
+$(BIN)/uv:
+	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 13))' || \
+		{ echo "DanceKG needs Python 3.11 or 3.12. Name one: make $(MAKECMDGOALS) PYTHON=python3.11"; exit 1; }
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check uv==0.14.0
+
+.venv/installed: $(BIN)/uv pyproject.toml requirements.txt
+	$(UV) pip install --python $(BIN)/python --requirements requirements.txt --editable .
+	@touch $@
+
+# `make demo DB=neo4j` runs it on a local Neo4j, with Neo4j Browser.
+demo: setup
+	$(if $(DB),$(BIN)/dancekg db start $(DB))
+	$(BIN)/dancekg demo $(if $(PORT),--port $(PORT))
+
+test: setup
+	$(BIN)/pytest $(ARGS)
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+lock: $(BIN)/uv
+	$(UV) pip compile --quiet pyproject.toml --extra dev --universal --python-version 3.11 \
+		--no-header --no-annotate --output-file requirements.txt

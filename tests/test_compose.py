@@ -1,0 +1,45 @@
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tests.conftest import need
+
+ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture
+def config():
+    plugin = (
+        shutil.which("docker")
+        and not subprocess.run(["docker", "compose", "version"], capture_output=True).returncode
+    )
+    if not plugin:
+        need("docker-compose")
+    compose = ["docker", "compose"] if plugin else ["docker-compose"]
+    return lambda: subprocess.run(
+        [*compose, "--env-file", os.devnull, "config", "--format", "json"],
+        cwd=ROOT,
+        capture_output=True,
+        text=True,
+    )
+
+
+def test_there_is_no_default_password(config):
+    refused = config()
+    assert refused.returncode != 0
+    assert "set NEO4J_PASSWORD" in refused.stderr
+
+
+def test_both_services_are_checked_keep_their_data_and_stay_on_loopback(config, monkeypatch):
+    monkeypatch.setenv("NEO4J_PASSWORD", "a-test-password")
+    services = json.loads(config().stdout)["services"]
+    assert services["neo4j"]["environment"]["NEO4J_AUTH"] == "neo4j/a-test-password"
+    assert services["app"]["environment"]["NEO4J_PASSWORD"] == "a-test-password"
+    for service in services.values():
+        assert service["healthcheck"]["test"]
+        assert [volume["type"] for volume in service["volumes"]] == ["volume"]
+        assert {port["host_ip"] for port in service["ports"]} == {"127.0.0.1"}
