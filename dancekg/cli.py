@@ -4,7 +4,19 @@ import sys
 
 import typer
 
-from dancekg.commands import curation, database, graph, ingest, models, pose, recognition, serving, teaching
+from dancekg.commands import (
+    curation,
+    database,
+    export,
+    graph,
+    ingest,
+    linked_data,
+    models,
+    pose,
+    recognition,
+    serving,
+    teaching,
+)
 from dancekg.output import remark, showing_progress
 from runtime.errors import DanceKGError
 
@@ -18,6 +30,8 @@ app = typer.Typer(
 app.add_typer(serving.app)
 app.add_typer(teaching.app)
 app.add_typer(graph.app)
+app.add_typer(export.app)
+app.add_typer(linked_data.app)
 app.add_typer(models.app)
 app.add_typer(curation.app)
 app.add_typer(recognition.app)

@@ -1,0 +1,1 @@
+"""The graph as files for other tools, with each source's credit."""
