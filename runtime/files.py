@@ -6,8 +6,6 @@ import zipfile
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
-import charset_normalizer
-
 from runtime.errors import BadInputError, LimitError
 
 
@@ -34,10 +32,12 @@ def require_file(path: Path, max_megabytes: int) -> None:
 
 def read_text(path: Path) -> str:
     """The text of a file that is in Unicode or in Windows' Western encoding."""
-    text = charset_normalizer.from_path(path, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if text is None:
+    from bs4.dammit import UnicodeDammit
+
+    text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    if "\0" in text.strip("\0"):
         raise BadInputError(f"{path.name} is not text in a known encoding.", "Save it as UTF-8.")
-    return str(text)
+    return text
 
 
 def open_zip(path: Path, max_megabytes: int) -> zipfile.ZipFile:

@@ -90,7 +90,7 @@ def _csv_lines(text: str, separator: str, path: Path, *, strict: bool) -> Lines:
             swallowed = reader.line_num - line > 0 and cells[-1].endswith("\n") and text.count('"') % 2
             if strict and swallowed:
                 raise csv.Error("a quotation mark is never closed")
-            if any(cleaned := [_clean(cell) for cell in cells]):
+            if _says_something(cleaned := [_clean(cell) for cell in cells]):
                 yield line, cleaned
             line = reader.line_num + 1
     except csv.Error as error:
@@ -119,8 +119,13 @@ def _workbook_tabs(path: Path) -> dict[str | None, list[tuple[int, list[str]]]]:
         for merged in tab.merged_cells.ranges:
             for row in grid[merged.min_row : merged.max_row]:
                 row[merged.min_col - 1] = grid[merged.min_row - 1][merged.min_col - 1]
-        tabs[tab.title] = [(line, cells) for line, cells in enumerate(grid, 1) if any(cells)]
+        tabs[tab.title] = [(line, cells) for line, cells in enumerate(grid, 1) if _says_something(cells)]
     return tabs
+
+
+def _says_something(cells: list[str]) -> bool:
+    """An empty row and a ruled line do not."""
+    return any(character.isalnum() for cell in cells for character in cell)
 
 
 def _cell_text(value: object) -> str:

@@ -80,6 +80,12 @@ def test_every_column_becomes_a_link_or_a_property(tmp_path):
     } <= set(claims)
 
 
+def test_several_scripts_in_one_sheet_stay_as_typed(tmp_path):
+    claims = read(sheet(tmp_path, SYLLABUS.replace("Right Turn", "淋根咯画"))).claims
+    assert claims["move:waltz/natural-turn"]["aliases"] == ["淋根咯画"]
+    assert claims["move:waltz/chasse"]["name"] == "Chassé"
+
+
 def test_a_comma_inside_a_name_does_not_split_it(tmp_path):
     text = 'Figure,Followed by\n"Turn, hold 3",Basic\nBasic,"Basic, Turn, hold 3"\n'
     statement = read(sheet(tmp_path, text), "Cha Cha")
