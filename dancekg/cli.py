@@ -16,6 +16,7 @@ from dancekg.commands import (
     recognition,
     serving,
     teaching,
+    youtube,
 )
 from dancekg.output import remark, showing_progress
 from runtime.errors import DanceKGError
@@ -35,6 +36,7 @@ app.add_typer(linked_data.app)
 app.add_typer(models.app)
 app.add_typer(curation.app)
 app.add_typer(recognition.app)
+ingest.app.add_typer(youtube.app)
 app.add_typer(ingest.app, name="ingest")
 app.add_typer(pose.app, name="pose")
 app.add_typer(database.app, name="db")

@@ -10,7 +10,10 @@ from kg.catalogue import Entry
 from kg.names import fold
 
 # A word, or a mark that a name cannot run across unless it has that mark itself.
-_TOKEN = re.compile(r"(?P<stop>[.,;:!?|।。]|\n\s*\n)|[&+]|[^\W_](?:['’ʼ]?[^\W_]|[\u00ad\u0300-\u036f\u0900-\u0963\u0966-\u0dff])*")  # fmt: skip
+_TOKEN = re.compile(
+    r"(?P<stop>[.,;:!?|।。]|\n\s*\n)|[&+]"
+    r"|[^\W_](?:['’ʼ]?[^\W_]|[\u00ad\u0300-\u036f\u0900-\u0963\u0966-\u0dff])*"
+)
 STOP = "."
 # "Fox trot" is "Foxtrot", but "be at" is not "Beat".
 _LETTERS_TO_IGNORE_SPACES = 6

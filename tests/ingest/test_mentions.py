@@ -6,7 +6,10 @@ from ingest.mentions import NameFinder
 from kg.catalogue import Catalogue, Entry
 from kg.ontology import MOVE
 
-NAMES = ["Plié", "Demi-Plié", "Natural Turn", "Cross", "Shimmy", "Beat", "Foxtrot", "Whisk & Chassé", "Rond de Jambe", "Step, Hop", "तत्कार"]  # fmt: skip
+NAMES = [
+    "Plié", "Demi-Plié", "Natural Turn", "Cross", "Shimmy", "Beat", "Foxtrot",
+    "Whisk & Chassé", "Rond de Jambe", "Step, Hop", "तत्कार",
+]  # fmt: skip
 FINDER = NameFinder(Catalogue(Entry(name, MOVE, name) for name in NAMES))
 
 

@@ -1,0 +1,56 @@
+"""`dancekg ingest youtube`."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from dancekg.commands.ingest import RestoreFlag, run_ingest
+from dancekg.output import JsonFlag
+
+if TYPE_CHECKING:
+    from ingest.youtube.feed import YouTubeIngest
+    from kg.records import Feed
+    from teach.services import Services
+
+app = typer.Typer()
+
+
+@contextmanager
+def open_youtube(services: "Services") -> "Iterator[YouTubeIngest]":
+    from dancekg.settings import read_settings
+    from ingest.youtube.api import DataApi, Quota
+    from ingest.youtube.feed import YouTubeIngest
+
+    settings, folder = read_settings(), services.workspace.folder("youtube")
+    quota = Quota(folder / "quota.json", settings.youtube_daily_units, settings.youtube_daily_searches)
+    with closing(DataApi(settings.youtube_api_url, settings.youtube_api_key, quota)) as api:
+        yield YouTubeIngest(services.store, services.catalogue(), api, folder)
+
+
+@app.command()
+def youtube(
+    sources: Annotated[
+        list[str] | None,
+        typer.Argument(
+            help="Addresses of videos, playlists and channels, @handles and 'search:WORDS', which need "
+            "YOUTUBE_API_KEY; or files and folders of JSON, CSV, xlsx, WebVTT and SRT. "
+            "With none, older videos are refreshed or dropped."
+        ),
+    ] = None,
+    style: Annotated[str | None, typer.Option(help="The style of videos that name none.")] = None,
+    limit: Annotated[
+        int | None,
+        typer.Option(min=1, help="The most videos of each search (default 50), playlist or channel."),
+    ] = None,
+    restore: RestoreFlag = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Videos, linked to the moves that they teach. No video is downloaded."""
+
+    def feeds(services: "Services") -> "Iterator[Feed]":
+        with open_youtube(services) as ingest:
+            yield from ingest.feeds(sources or [], style, limit)
+
+    run_ingest(feeds, as_json, restore)

@@ -1,0 +1,1 @@
+"""YouTube videos, from the Data API or from files, linked to the moves that they teach."""

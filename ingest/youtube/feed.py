@@ -1,0 +1,145 @@
+"""Everything that `dancekg ingest youtube` does, as feeds. Ingest each before asking for the next."""
+
+import datetime
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+
+from ingest.youtube.addresses import Kind, Request, request_of
+from ingest.youtube.api import DataApi
+from ingest.youtube.expiry import API, dropping, fetched_until, overdue_feeds
+from ingest.youtube.fetching import Bookmarks, Place, fetch_pages, fetch_videos
+from ingest.youtube.file_feeds import Files
+from ingest.youtube.linking import Linker
+from ingest.youtube.records import video_records
+from ingest.youtube.video import Video, merged
+from kg.catalogue import Catalogue
+from kg.ontology import MOVE, STYLE
+from kg.records import Feed, Notice, Record, Rejection
+from kg.store import Store
+from runtime.errors import DanceKGError, NotFoundError
+from runtime.progress import track
+
+# Early enough that a week away, or a spent quota, loses nothing.
+REFRESHED_AFTER = datetime.timedelta(days=20)
+VIDEOS_A_WRITE = 1000
+
+
+@dataclass
+class YouTubeIngest:
+    store: Store
+    catalogue: Catalogue
+    api: DataApi
+    # Where the places of stopped requests are kept.
+    folder: Path
+    today: datetime.date = field(default_factory=datetime.date.today)
+
+    def feeds(
+        self, sources: Sequence[str], style: str | None = None, limit: int | None = None
+    ) -> Iterator[Feed]:
+        """`style` is for videos that name none, and `limit` caps each search, playlist and channel."""
+        try:
+            paths = [Path(source) for source in sources if _is_file(source)]
+            requests = list(dict.fromkeys(request_of(source) for source in sources if not _is_file(source)))
+            style_id = self.catalogue.find(style, STYLE).id if style else ""
+            files = Files.read(paths, str(self.today))
+            yield from files.video_feeds(lambda videos: self._records(videos, style_id))
+            if requests:
+                yield from self._fetched(requests, style_id, limit)
+            if files.captions:
+                named = [request.value for request in requests if request.kind is Kind.VIDEO]
+                yield files.caption_feed(self.store, self._linker, named)
+        except DanceKGError:
+            yield from overdue_feeds(self.store, self.today)
+            raise
+        yield from self.upkeep()
+
+    def upkeep(self) -> Iterator[Feed]:
+        """With a key, fetch again what will soon be overdue. Then drop what is."""
+        due = fetched_until(self.today - REFRESHED_AFTER, API, self.store) if self.api.has_key else []
+        known = {video.id: video for video in due}
+        fresh: list[Video] = []
+        gone: list[Video] = []
+        remarks: list[Record] = []
+        try:
+            for batch in track(fetch_videos(self.api, list(known), str(self.today)), "Refreshing videos"):
+                fresh += [
+                    replace(video, assumed_style=known[video.id].assumed_style)
+                    for video in batch.videos
+                    if video.id in known
+                ]
+                gone += [known[video_id] for video_id in batch.gone]
+        except DanceKGError as error:
+            remarks.append(Notice(f"Older videos could not be refreshed: {error}"))
+        if fresh or remarks:
+            yield Feed(API, [*self._records(fresh, ""), *remarks])
+        if gone:
+            yield from dropping(gone, API, self.store, "are now deleted or private")
+        yield from overdue_feeds(self.store, self.today)
+
+    def _fetched(self, requests: Sequence[Request], style_id: str, limit: int | None) -> Iterator[Feed]:
+        bookmarks = Bookmarks(self.folder / "bookmarks.json", self.today)
+        videos: list[Video] = []
+        remarks: list[Record] = []
+        places: dict[Request, Place] = {}
+
+        def written() -> Iterator[Feed]:
+            if videos or remarks:
+                yield Feed(API, [*self._records(merged(videos), style_id), *remarks])
+            # Only now are these pages in the graph.
+            bookmarks.keep(places)
+            videos.clear()
+            remarks.clear()
+
+        try:
+            named = [request.value for request in requests if request.kind is Kind.VIDEO]
+            for batch in fetch_videos(self.api, named, str(self.today)):
+                videos += batch.videos
+                cause = "YouTube has no such video, or it is private. Check the address."
+                remarks += [Rejection(f"video:{video_id}", None, cause) for video_id in batch.gone]
+            for request in (each for each in requests if each.kind is not Kind.VIDEO):
+                place, hidden = bookmarks.place(request), 0
+                if place.listed:
+                    remarks.append(
+                        Notice(f"{request} goes on after the {place.listed:,} videos of the last run.")
+                    )
+                try:
+                    for batch, places[request] in fetch_pages(
+                        self.api, request, place, limit, str(self.today)
+                    ):
+                        videos += batch.videos
+                        hidden += len(batch.gone)
+                        if len(videos) >= VIDEOS_A_WRITE:
+                            yield from written()
+                except NotFoundError as error:
+                    remarks.append(Rejection(str(request), None, str(error)))
+                if hidden:
+                    remarks.append(Notice(f"{request} lists deleted or private videos: {hidden:,} left out."))
+        except DanceKGError as error:
+            kept = sum(place.listed for place in places.values())
+            yield from written()
+            note = f" The {kept:,} videos fetched before that are in the graph." if kept else ""
+            raise type(error)(error.cause + note, error.fix) from None
+        remarks += [] if videos or places else [Notice("YouTube gave no video.")]
+        yield from written()
+        bookmarks.forget(requests)
+
+    def _records(self, videos: Sequence[Video], style_id: str) -> list[Record]:
+        if style_id:
+            videos = [replace(video, assumed_style=style_id) for video in videos]
+        records = list(video_records(videos, self._linker))
+        if videos and not self.catalogue.of_class(MOVE):
+            records.append(
+                Notice("The graph has no moves to link videos to. Ingest a syllabus, then these again.")
+            )
+        return records
+
+    @cached_property
+    def _linker(self) -> Linker:
+        return Linker(self.catalogue)
+
+
+def _is_file(source: str) -> bool:
+    # No file has a longer name, and asking for one is an error.
+    return max(map(len, source.encode().split(b"/"))) < 256 and bool(source) and Path(source).exists()

@@ -1,0 +1,128 @@
+"""Find the figures, skills and styles that one line of a video's text names."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from ingest.mentions import STOP, NameFinder, Word
+from ingest.youtube.spellings import Fit, plain, plain_words, spellings_of
+from kg.catalogue import Catalogue, Entry
+from kg.ontology import MOVE, SKILL, STYLE
+
+# A shorter word with one letter changed is too often another word.
+_SHORTEST_MENDED_WORD = 4
+_SHORTEST_MENDED_NAME = 8
+# Beside one of these, a word is the subject of its phrase and not part of some other expression.
+_FRAMING_WORDS = """
+    . and or y e et und vs into to for by from on in of a an your do doe dance dancing move figure step
+    learn teach teache teaching about cover improve master better perfect simple easy basic beginner
+    intermediate advanced bronze silver gold tutorial lesson class classe workshop technique tip drill
+    exercise practice demo demonstration variation combination combo explained breakdown detail part
+    man lady ladie leader follower footwork timing action
+"""
+FRAMING = frozenset(_FRAMING_WORDS.split())
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    """The words from `first` up to `end` name these entries."""
+
+    first: int
+    end: int
+    entries: tuple[Entry, ...]
+    fit: Fit
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    text: str
+    words: list[Word]
+    # The same words, with slips of the finger mended.
+    mended: list[Word]
+
+    def form(self, position: int) -> str:
+        return self.words[position].form if 0 <= position < len(self.words) else STOP
+
+    def quote(self, hit: Hit) -> str:
+        return self.text[self.words[hit.first].start : self.words[hit.end - 1].end]
+
+
+class FigureFinder:
+    def __init__(self, catalogue: Catalogue) -> None:
+        spelled: defaultdict[Fit, list[Entry]] = defaultdict(list)
+        vocabulary: defaultdict[str, set[str]] = defaultdict(set)
+        for entry in (*catalogue.of_class(MOVE), *catalogue.of_class(SKILL), *catalogue.of_class(STYLE)):
+            for text, fit in _spellings(entry, catalogue):
+                spelled[fit].append(replace(entry, name=text, aliases=()))
+                for word in text.split():
+                    vocabulary[word[0]].add(word)
+        self._catalogue = catalogue
+        self._finders = {fit: NameFinder(entries) for fit, entries in spelled.items()}
+        self._vocabulary = {letter: sorted(words) for letter, words in vocabulary.items()}
+        self._mend = lru_cache(maxsize=100_000)(self._nearest_word)
+
+    def read(self, text: str) -> Phrase:
+        words = plain_words(text)
+        return Phrase(text, words, [Word(self._mend(word.form), word.start, word.end) for word in words])
+
+    def hits(self, phrase: Phrase, wanted: Callable[[Entry], bool]) -> list[Hit]:
+        """The longest names of `wanted` entries, from left to right."""
+        hits: list[Hit] = []
+        position = free_from = 0
+        while position < len(phrase.words):
+            if hit := self.longest_at(phrase, position, wanted):
+                hits += [*self._sharing_its_end(phrase, hit, free_from, wanted), hit]
+                free_from = hit.end
+            position = max(position + 1, free_from)
+        return hits
+
+    def longest_at(self, phrase: Phrase, position: int, wanted: Callable[[Entry], bool]) -> Hit | None:
+        found = list(self._starting_at(phrase.words, position, wanted))
+        found += [
+            hit
+            for hit in self._starting_at(phrase.mended, position, wanted)
+            if sum(len(word.form) for word in phrase.words[position : hit.end]) >= _SHORTEST_MENDED_NAME
+        ]
+        return max(found, key=lambda hit: (hit.end, -hit.fit), default=None)
+
+    def _starting_at(
+        self, words: Sequence[Word], position: int, wanted: Callable[[Entry], bool]
+    ) -> Iterator[Hit]:
+        for fit, finder in self._finders.items():
+            for length, spelled in finder.starting_at(words, position):
+                entries = (self._catalogue.get(entry.id) for entry in spelled if wanted(entry))
+                if known := tuple(filter(None, entries)):
+                    yield Hit(position, position + length, known, fit)
+
+    def _sharing_its_end(
+        self, phrase: Phrase, hit: Hit, free_from: int, wanted: Callable[[Entry], bool]
+    ) -> Iterator[Hit]:
+        """The first figure of "Natural and Reverse Turn"."""
+        first = hit.first - 2
+        if first >= free_from and phrase.form(first + 1) in ("and", "or", "vs") and hit.end - hit.first > 1:
+            words = [phrase.mended[first], *phrase.mended[hit.first + 1 : hit.end]]
+            whole = [other for other in self._starting_at(words, 0, wanted) if other.end == len(words)]
+            if whole:
+                yield replace(min(whole, key=lambda other: other.fit), first=first, end=hit.end)
+
+    def _nearest_word(self, form: str) -> str:
+        if len(form) < _SHORTEST_MENDED_WORD:
+            return form
+        known = self._vocabulary.get(form[0], [])
+        nearest = process.extractOne(form, known, scorer=OSA.distance, score_cutoff=1 + (len(form) > 8))
+        return nearest[0] if nearest else form
+
+
+def _spellings(entry: Entry, catalogue: Catalogue) -> Iterator[tuple[str, Fit]]:
+    for name in (entry.name, *entry.aliases):
+        if entry.entity_class is MOVE and entry.kind != "drill":
+            yield from spellings_of(name, next(iter(catalogue.styles_of(entry)), "")).items()
+        elif text := plain(name):
+            yield text, Fit.WHOLE
+            # "Hip-hop" may be any of the hip-hop styles.
+            if entry.entity_class is STYLE and text.endswith(" hip hop"):
+                yield "hip hop", Fit.PART
