@@ -19,8 +19,7 @@ $(BIN)/uv:
 
 # `make demo DB=neo4j` runs it on a local Neo4j, with Neo4j Browser.
 demo: setup
-	$(if $(DB),$(BIN)/dancekg db start $(DB))
-	$(BIN)/dancekg demo $(if $(PORT),--port $(PORT))
+	$(BIN)/dancekg demo $(if $(DB),--db $(DB)) $(if $(PORT),--port $(PORT))
 
 test: setup
 	$(BIN)/pytest $(ARGS)

@@ -113,7 +113,14 @@ class Notice:
     text: str
 
 
-Record = Entity | Link | Suggestion | Retraction | Rejection | Notice
+@dataclass(frozen=True, slots=True)
+class Credit:
+    """Terms that the source states of itself, known only once it is read."""
+
+    text: str
+
+
+Record = Entity | Link | Suggestion | Retraction | Rejection | Notice | Credit
 
 
 @dataclass(frozen=True)

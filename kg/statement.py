@@ -1,12 +1,13 @@
 """One feed, read to its end and checked, as claims."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from kg.claims import CLASS, MENTION, Claim, combine, encode_seen, ends_of, is_link, link_key, other_names
 from kg.names import fold
 from kg.ontology import STYLE, Relation, allows
 from kg.records import (
+    Credit,
     Entity,
     Link,
     Notice,
@@ -80,6 +81,8 @@ class Statement:
                 self.rejections.append(record)
             case Notice():
                 self.notices.append(record.text)
+            case Credit():
+                self.source = replace(self.source, credit=f"{self.source.credit} {record.text}".strip())
 
     def _is_named(self, entity: Entity) -> bool:
         if len(entity.name) > MAX_NAME_LENGTH:

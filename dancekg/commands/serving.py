@@ -25,19 +25,25 @@ EXAMPLE = r"""  curl {url} -H "Authorization: Bearer $({program} token owner)" -
 def demo(
     serve: Annotated[bool, typer.Option(help="Serve the API afterwards.")] = True,
     port: PortOption = 8000,
+    db: Annotated[str | None, typer.Option(help="embedded or neo4j. The workspace remembers it.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Load the starter curriculum, train on it and serve it."""
     from api.server import listen
-    from dancekg.wiring import open_services
+    from dancekg.wiring import choose_local_server, open_services
     from teach.demo import prepare_demo
 
+    server = choose_local_server(db) if db else None
     with (
         listen(LOOPBACK, port) if serve else contextlib.nullcontext() as listener,
         open_services() as services,
     ):
         prepared = prepare_demo(services)
         emit(prepared, as_json, prepared.describe)
+        if server and "browser" in (facts := server.status()):
+            remark(
+                "Neo4j Browser: {browser} (user {username}, password in {password_file})".format_map(facts)
+            )
         if listener:
             _serve(services, listener)
 
