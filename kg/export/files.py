@@ -54,7 +54,7 @@ def plan_files(output: Path, format_name: str | None) -> dict[Path, Writer]:
             f"There is no format {format_name!r}."
             if format_name
             else f"The name {output.name!r} tells no format.",
-            "End the name in .ttl, .jsonld, .graphml or .csv, or give --format turtle, jsonld, graphml or csv.",
+            "End it in .ttl, .jsonld, .graphml or .csv, or give --format turtle, jsonld, graphml or csv.",
         )
     if output.is_dir():
         raise BadInputError(f"{output} is a folder.", "Name a file in it.")

@@ -41,7 +41,9 @@ def _lines(snapshot: Snapshot) -> Iterator[str]:
 
 class _Keys:
     def __init__(self, element: str, rows: Rows, *own: str) -> None:
-        types = dict(sorted(rows.types.items())) | {name: {str} for name in own}
+        types: dict[str, set[type]] = dict(sorted(rows.types.items()))
+        for name in own:
+            types[name] = {str}
         self._ids = {name: f"{element}{number}" for number, name in enumerate(types)}
         self.declarations = [
             f'<key id="{key}" for="{element}" attr.name={quoteattr(name)} attr.type="{_type(types[name])}"/>'

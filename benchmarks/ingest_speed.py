@@ -1,0 +1,140 @@
+"""Ingest into a real Neo4j, each run as a command of its own, start-up included.
+
+python benchmarks/ingest_speed.py peer     100,000 triples beside rdflib-neo4j, and an unchanged re-ingest
+python benchmarks/ingest_speed.py scale    time and memory up to a million edges
+"""
+
+import argparse
+import os
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from dancekg.output import table
+from kg import vocabulary
+from kg.local.server import LocalServer
+from kg.store import Store
+from runtime.workspace import Workspace
+
+OURS = ["-m", "dancekg", "ingest", "rdf"]
+# Batched, and with its uniqueness constraint, as its manual advises.
+PEER = [
+    "-c",
+    """
+import os, sys, rdflib
+from rdflib_neo4j import HANDLE_VOCAB_URI_STRATEGY, Neo4jStore, Neo4jStoreConfig
+login = dict(zip(("uri", "user", "pwd", "database"),
+                 (os.environ[f"NEO4J_{name}"] for name in ("URI", "USERNAME", "PASSWORD", "DATABASE"))))
+config = Neo4jStoreConfig(login, handle_vocab_uri_strategy=HANDLE_VOCAB_URI_STRATEGY.IGNORE, batching=True)
+graph = rdflib.Graph(store=Neo4jStore(config))
+graph.parse(sys.argv[1], format="nt")
+graph.close(True)
+""",
+]
+PEER_CONSTRAINT = "CREATE CONSTRAINT n10s_unique_uri IF NOT EXISTS FOR (r:Resource) REQUIRE r.uri IS UNIQUE"
+SCHOOL = "http://example.org/dance#"
+RELATIONS = ("followedBy", "prerequisiteOf", "hasStep", "relatedTo")
+
+
+def write_triples(path, moves, edges_each):
+    """Each move has a type, a label, a comment and its edges, and both programs store all of them."""
+    chance = random.Random(0)
+    with path.open("w") as file:
+        for move in range(moves):
+            subject = f"<{SCHOOL}move{move}>"
+            file.write(f"{subject} <{vocabulary.TYPE}> <{SCHOOL}DanceMove> .\n")
+            file.write(f'{subject} <{vocabulary.LABEL}> "Figure {move}"@en .\n')
+            file.write(
+                f'{subject} <{vocabulary.COMMENT}> "A turning figure in {move % 8 + 1} counts."@en .\n'
+            )
+            for offset in chance.sample(range(1, moves), edges_each):
+                other = (move + offset) % moves
+                file.write(f"{subject} <{SCHOOL}{chance.choice(RELATIONS)}> <{SCHOOL}move{other}> .\n")
+    return path
+
+
+class Bench:
+    def __init__(self, store, home):
+        self.store = store
+        login = {f"NEO4J_{name.upper()}": value for name, value in vars(store.address).items()}
+        self.environment = os.environ | login | {"DANCEKG_HOME": str(home)}
+
+    def empty(self):
+        for pattern in ("()-[x]->()", "(x)"):
+            while self.store.write(f"MATCH {pattern} WITH x LIMIT 50000 DELETE x RETURN count(*) AS n")[0][
+                "n"
+            ]:
+                pass
+        self.store.migrate()
+
+    def run(self, program, file, moves, edges):
+        """Seconds and peak megabytes. It fails unless the graph is whole."""
+        started = time.perf_counter()
+        child = subprocess.Popen(
+            [sys.executable, *program, file], env=self.environment, stdout=subprocess.DEVNULL
+        )
+        _, status, usage = os.wait4(child.pid, 0)
+        seconds = time.perf_counter() - started
+        counts = ("MATCH (x) WHERE x:Move OR x:DanceMove", "MATCH ()-[x]->()")
+        stored = [self.store.read(f"{match} RETURN count(x) AS n")[0]["n"] for match in counts]
+        if status or stored != [moves, edges]:
+            sys.exit(f"The run ended with status {status}, and stored {stored} in place of {[moves, edges]}.")
+        return seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def beside_peer(bench, folder, rounds):
+    bench.store.write(PEER_CONSTRAINT)
+    job = (write_triples(folder / "moves.nt", 10_000, 7), 10_000, 70_000)
+    seconds = {"rdflib-neo4j": [], "DanceKG": [], "DanceKG, unchanged": []}
+    # The first round warms Neo4j up for both, and is not counted.
+    for _ in range(rounds + 1):
+        for name, program in zip(seconds, (PEER, OURS, OURS), strict=True):
+            if "unchanged" not in name:
+                bench.empty()
+            seconds[name].append(bench.run(program, *job)[0])
+    peer, first, again = medians = [statistics.median(runs[1:]) for runs in seconds.values()]
+    rows = [
+        (name, f"{median:.2f}", " ".join(f"{run:.2f}" for run in runs[1:]))
+        for (name, runs), median in zip(seconds.items(), medians, strict=True)
+    ]
+    print(table(("100,000 triples", "median seconds", "runs"), rows))
+    print(f"{peer / first:.1f} times as fast as rdflib-neo4j. Unchanged: {first / again:.1f} times faster.")
+
+
+def at_scale(bench, folder, sizes):
+    rows = []
+    for edges in (20_000, *sizes):
+        bench.empty()
+        seconds, megabytes = bench.run(
+            OURS, write_triples(folder / "moves.nt", edges // 10, 10), edges // 10, edges
+        )
+        rows.append((f"{edges:,}", f"{seconds:.1f}", f"{seconds / edges * 1e6:.0f}", f"{megabytes:.0f}"))
+    print(table(("edges", "seconds", "µs an edge", "peak MB"), rows[1:]))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("what", choices=("peer", "scale"))
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--edges", type=int, nargs="+", default=(100_000, 300_000, 1_000_000))
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        server = LocalServer(Workspace.open(folder / "database"), "neo4j")
+        try:
+            with server.running() as address, Store.connect(address) as store:
+                bench = Bench(store, folder / "home")
+                if options.what == "peer":
+                    beside_peer(bench, folder, options.rounds)
+                else:
+                    at_scale(bench, folder, options.edges)
+        finally:
+            server.stop()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""DBpedia's dance categories as records, from an endpoint or a dump alike."""

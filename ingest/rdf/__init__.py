@@ -1,0 +1,1 @@
+"""RDF files: DBpedia's dumps, ontologies and our own exports."""
