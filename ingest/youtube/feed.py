@@ -9,16 +9,16 @@ from pathlib import Path
 from ingest.youtube.addresses import Kind, Request, request_of
 from ingest.youtube.api import DataApi
 from ingest.youtube.expiry import API, dropping, fetched_until, overdue_feeds
-from ingest.youtube.fetching import Bookmarks, Place, fetch_pages, fetch_videos
+from ingest.youtube.fetching import Bookmarks, fetch_requests, fetch_videos
 from ingest.youtube.file_feeds import Files
 from ingest.youtube.linking import Linker
 from ingest.youtube.records import video_records
 from ingest.youtube.video import Video, merged
 from kg.catalogue import Catalogue
 from kg.ontology import MOVE, STYLE
-from kg.records import Feed, Notice, Record, Rejection
+from kg.records import Feed, Notice, Record
 from kg.store import Store
-from runtime.errors import DanceKGError, NotFoundError
+from runtime.errors import DanceKGError
 from runtime.progress import track
 
 # Early enough that a week away, or a spent quota, loses nothing.
@@ -54,6 +54,8 @@ class YouTubeIngest:
             yield from overdue_feeds(self.store, self.today)
             raise
         yield from self.upkeep()
+        if not sources:
+            yield Feed(API, [Notice("No video's API data is overdue now.")])
 
     def upkeep(self) -> Iterator[Feed]:
         """With a key, fetch again what will soon be overdue. Then drop what is."""
@@ -79,51 +81,30 @@ class YouTubeIngest:
         yield from overdue_feeds(self.store, self.today)
 
     def _fetched(self, requests: Sequence[Request], style_id: str, limit: int | None) -> Iterator[Feed]:
-        bookmarks = Bookmarks(self.folder / "bookmarks.json", self.today)
+        bookmarks = Bookmarks(self.folder, (sorted(map(str, requests)), style_id, limit), self.today)
         videos: list[Video] = []
         remarks: list[Record] = []
-        places: dict[Request, Place] = {}
-
-        def written() -> Iterator[Feed]:
-            if videos or remarks:
-                yield Feed(API, [*self._records(merged(videos), style_id), *remarks])
-            # Only now are these pages in the graph.
-            bookmarks.keep(places)
-            videos.clear()
-            remarks.clear()
-
+        fetched = 0
+        failure = None
         try:
-            named = [request.value for request in requests if request.kind is Kind.VIDEO]
-            for batch in fetch_videos(self.api, named, str(self.today)):
+            for batch in fetch_requests(self.api, requests, bookmarks, limit, str(self.today)):
                 videos += batch.videos
-                cause = "YouTube has no such video, or it is private. Check the address."
-                remarks += [Rejection(f"video:{video_id}", None, cause) for video_id in batch.gone]
-            for request in (each for each in requests if each.kind is not Kind.VIDEO):
-                place, hidden = bookmarks.place(request), 0
-                if place.listed:
-                    remarks.append(
-                        Notice(f"{request} goes on after the {place.listed:,} videos of the last run.")
-                    )
-                try:
-                    for batch, places[request] in fetch_pages(
-                        self.api, request, place, limit, str(self.today)
-                    ):
-                        videos += batch.videos
-                        hidden += len(batch.gone)
-                        if len(videos) >= VIDEOS_A_WRITE:
-                            yield from written()
-                except NotFoundError as error:
-                    remarks.append(Rejection(str(request), None, str(error)))
-                if hidden:
-                    remarks.append(Notice(f"{request} lists deleted or private videos: {hidden:,} left out."))
+                remarks += batch.remarks
+                fetched += len(batch.videos)
+                if len(videos) >= VIDEOS_A_WRITE:
+                    yield Feed(API, self._records(merged(videos), style_id))
+                    # Only now are these pages in the graph.
+                    bookmarks.save()
+                    videos = []
         except DanceKGError as error:
-            kept = sum(place.listed for place in places.values())
-            yield from written()
-            note = f" The {kept:,} videos fetched before that are in the graph." if kept else ""
-            raise type(error)(error.cause + note, error.fix) from None
-        remarks += [] if videos or places else [Notice("YouTube gave no video.")]
-        yield from written()
-        bookmarks.forget(requests)
+            failure = error
+        remarks += [] if fetched or remarks else [Notice("YouTube gave no video.")]
+        yield Feed(API, [*self._records(merged(videos), style_id), *remarks])
+        if failure:
+            bookmarks.save()
+            kept = f" The {fetched:,} videos fetched before that are in the graph." if fetched else ""
+            raise type(failure)(failure.cause + kept, failure.fix)
+        bookmarks.forget()
 
     def _records(self, videos: Sequence[Video], style_id: str) -> list[Record]:
         if style_id:

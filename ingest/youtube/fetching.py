@@ -1,8 +1,10 @@
 """Page through searches, playlists and channels, so that a stopped command can go on."""
 
 import datetime
+import hashlib
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import orjson
@@ -10,6 +12,7 @@ import orjson
 from ingest.youtube.addresses import Kind, Request
 from ingest.youtube.api import PAGE_SIZE, DataApi, StalePageError
 from ingest.youtube.video import Video
+from kg.records import Notice, Rejection
 from runtime.errors import NotFoundError
 from runtime.files import write_atomically
 from runtime.progress import task
@@ -24,7 +27,6 @@ RESUME_WITHIN = datetime.timedelta(days=7)
 class Place:
     """How far a request has come."""
 
-    day: str
     page_token: str = ""
     listed: int = 0
     finished: bool = False
@@ -35,35 +37,52 @@ class Batch:
     videos: list[Video] = field(default_factory=list)
     # The ids that YouTube left out of its answer: the videos are deleted or private.
     gone: list[str] = field(default_factory=list)
+    remarks: list[Notice | Rejection] = field(default_factory=list)
 
 
 class Bookmarks:
-    """The places of requests whose command has not ended well. It holds no data of any video."""
+    """How far each request of one command has come, until that command ends well."""
 
-    def __init__(self, file: Path, today: datetime.date) -> None:
-        self._file = file
-        self._today = today
-        saved = orjson.loads(file.read_bytes()) if file.exists() else {}
-        self._places = {
-            key: Place(**place) for key, place in saved.items() if place["day"] >= str(today - RESUME_WITHIN)
-        }
+    def __init__(self, folder: Path, command: object, today: datetime.date) -> None:
+        for file in folder.glob("*.bookmarks"):
+            if today - datetime.date.fromtimestamp(file.stat().st_mtime) > RESUME_WITHIN:
+                file.unlink()
+        self._file = folder / f"{hashlib.sha256(repr(command).encode()).hexdigest()[:16]}.bookmarks"
+        saved = orjson.loads(self._file.read_bytes()) if self._file.exists() else {}
+        self.places = defaultdict(Place, {request: Place(**place) for request, place in saved.items()})
 
-    def place(self, request: Request) -> Place:
-        return self._places.get(str(request), Place(str(self._today)))
+    def save(self) -> None:
+        write_atomically(self._file, orjson.dumps(self.places))
 
-    def keep(self, places: dict[Request, Place]) -> None:
-        self._places |= {str(request): place for request, place in places.items()}
-        self._save()
+    def forget(self) -> None:
+        self._file.unlink(missing_ok=True)
 
-    def forget(self, requests: Sequence[Request]) -> None:
-        for request in requests:
-            self._places.pop(str(request), None)
-        self._save()
 
-    def _save(self) -> None:
-        write_atomically(
-            self._file, orjson.dumps({key: asdict(place) for key, place in self._places.items()})
-        )
+def fetch_requests(
+    api: DataApi, requests: Sequence[Request], bookmarks: Bookmarks, limit: int | None, today: str
+) -> Iterator[Batch]:
+    """The bookmarks move on with each batch. Saving them is left to whoever stores the videos."""
+    named = [request.value for request in requests if request.kind is Kind.VIDEO]
+    for batch in fetch_videos(api, named, today):
+        cause = "YouTube has no such video, or it is private. Check the address."
+        yield replace(batch, remarks=[Rejection(f"video:{video_id}", None, cause) for video_id in batch.gone])
+    for request in requests:
+        if request.kind is Kind.VIDEO:
+            continue
+        start, hidden = bookmarks.places[str(request)], 0
+        if start.listed:
+            yield Batch(
+                remarks=[Notice(f"{request} goes on after the {start.listed:,} videos of the last run.")]
+            )
+        try:
+            for batch, place in _pages(api, request, start, limit, today):
+                bookmarks.places[str(request)] = place
+                hidden += len(batch.gone)
+                yield batch
+        except NotFoundError as error:
+            yield Batch(remarks=[Rejection(str(request), None, str(error))])
+        if hidden:
+            yield Batch(remarks=[Notice(f"{request} lists deleted or private videos: {hidden:,} left out.")])
 
 
 def fetch_videos(api: DataApi, ids: Sequence[str], today: str) -> Iterator[Batch]:
@@ -76,7 +95,7 @@ def fetch_videos(api: DataApi, ids: Sequence[str], today: str) -> Iterator[Batch
         yield Batch(videos, [video_id for video_id in wanted if video_id not in found])
 
 
-def fetch_pages(
+def _pages(
     api: DataApi, request: Request, place: Place, limit: int | None, today: str
 ) -> Iterator[tuple[Batch, Place]]:
     """Each page's videos in full, with the place after it. A list itself gives too little of each."""
@@ -100,7 +119,7 @@ def fetch_pages(
             except StalePageError:
                 if not resumed:
                     raise
-                place, resumed = Place(today), False
+                place, resumed = Place(), False
                 continue
             ids = list(dict.fromkeys(filter(None, (item.video_id for item in page.items[:size]))))
             # A search can go on giving tokens after its last result.

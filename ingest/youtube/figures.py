@@ -13,6 +13,8 @@ from ingest.youtube.spellings import Fit, plain, plain_words, spellings_of
 from kg.catalogue import Catalogue, Entry
 from kg.ontology import MOVE, SKILL, STYLE
 
+# Past any real title or sentence. Some steps compare each name in a line with each other.
+MAX_WORDS = 200
 # A shorter word with one letter changed is too often another word.
 _SHORTEST_MENDED_WORD = 4
 _SHORTEST_MENDED_NAME = 8
@@ -66,7 +68,7 @@ class FigureFinder:
         self._mend = lru_cache(maxsize=100_000)(self._nearest_word)
 
     def read(self, text: str) -> Phrase:
-        words = plain_words(text)
+        words = plain_words(text)[:MAX_WORDS]
         return Phrase(text, words, [Word(self._mend(word.form), word.start, word.end) for word in words])
 
     def hits(self, phrase: Phrase, wanted: Callable[[Entry], bool]) -> list[Hit]:

@@ -47,7 +47,8 @@ class Files:
             except DanceKGError as error:
                 if len(found) == 1:
                     raise
-                files.unreadable.append(Rejection(path.name, None, str(error)))
+                cause = str(error).replace(f"{path.name} ", "It ", 1)
+                files.unreadable.append(Rejection(path.name, None, cause))
         return files
 
     def video_feeds(self, records: Records) -> Iterator[Feed]:

@@ -68,14 +68,14 @@ class Linker:
             video, [phrase for line, phrase in phrases if line.place is not Place.CHAPTER]
         )
         setting = Setting(video, styles, self._styles.named_in(phrases[0][1], video))
-        if styles is None:
-            styles = self._style_of_figures(phrases, setting, purpose)
+        if styles is None or (len(styles) > 1 and not any(len(style.ids) == 1 for style in setting.in_title)):
+            styles = self._style_of_figures(phrases, setting, purpose) or styles
             setting = replace(setting, styles=styles)
-        found = []
+        found: list[Finding] = []
         for line, phrase in phrases:
             if line.place is not Place.SENTENCE or purpose is not Purpose.PERFORMANCE:
                 found += self._named(line, phrase, setting).findings(lesson=purpose is Purpose.LESSON)
-        purpose, found = _weighed(video, purpose, found, style_known=bool(styles))
+        purpose, found = _weighed(setting, purpose, found)
         shown = {style for finding in _sure_moves(found) for style in finding.entry.style_ids}
         shown = shown or (styles if styles and len(styles) == 1 else set())
         entries = filter(None, map(self._catalogue.get, sorted(shown)))
@@ -158,18 +158,18 @@ def _sure_moves(findings: Iterable[Finding]) -> list[Finding]:
 
 
 def _weighed(
-    video: Video, purpose: Purpose | None, found: list[Finding], *, style_known: bool
+    setting: Setting, purpose: Purpose | None, found: list[Finding]
 ) -> tuple[Purpose | None, list[Finding]]:
     """What the video is, now that its figures are known, and the findings that hold for such a video."""
     sure = _sure_moves(found)
-    titled = any(finding.line.place is Place.TITLE for finding in sure) and not titled_as_performance(
-        video.title
-    )
-    # A video that is titled by its figure, or lists its figures, is there to show them.
-    if purpose is Purpose.LESSON or (style_known and (titled or (sure and purpose is None))):
+    # A video that is titled by its dance and figure is there to show the figure, whoever "performs" it.
+    titled = setting.in_title and any(finding.line.place is Place.TITLE for finding in sure)
+    if purpose is Purpose.LESSON or (titled and not titled_as_performance(setting.video.title)):
+        return Purpose.LESSON, found
+    if purpose is None and sure and setting.styles:
         return Purpose.LESSON, found
     if purpose is None:
-        return None, [finding for finding in found if finding.entry.entity_class is MOVE and style_known]
+        return None, [finding for finding in found if finding.entry.entity_class is MOVE and setting.styles]
     listed = [finding for finding in sure if finding.line.place is not Place.TITLE]
     return purpose, listed if len({finding.entry.id for finding in listed}) >= FIGURES_IN_A_ROUTINE else []
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from ingest.youtube.linking import Finding, Linker
+from ingest.youtube.findings import Finding
+from ingest.youtube.linking import Linker
 from ingest.youtube.purpose import Purpose, level_in
 from ingest.youtube.video import ID_PREFIX, Cue, Video
 from kg.catalogue import Entry

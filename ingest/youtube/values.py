@@ -8,7 +8,7 @@ import orjson
 from dateutil import parser
 
 _ISO_DURATION = re.compile(r"P(?:(\d+)D)?T?(?:(\d+)H)?(?:(\d+)M)?(?:(\d+)(?:\.\d+)?S)?")
-_SPOKEN_DURATION = re.compile(r"()(?:(\d+) ?h\w* ?)?(?:(\d+) ?m\w* ?)?(?:(\d+) ?s\w*)?")
+_SPOKEN_DURATION = re.compile(r"()(?:(\d+) ?h[a-z]* ?)?(?:(\d+) ?m[a-z]* ?)?(?:(\d+) ?s[a-z]*)?")
 _DAY_AND_MONTH = re.compile(r"(\d{1,2})([/.-]) ?(\d{1,2})[/.-] ?\d{2,4}\b")
 _GROUPED = re.compile(r"\d{1,3}(?:([,.' ’])\d{2,3})*(?:[,.' ’]\d{3})")
 _SPREADSHEET_EPOCH = datetime.date(1899, 12, 30)
@@ -70,7 +70,7 @@ def _spelled_date(text: str, day_first: bool) -> str:
     try:
         # The parser fills in a missing day or year. Two different fillings show that it did.
         dates = {
-            parser.parse(text[:60], filling, ignoretz=True, dayfirst=day_first).date()
+            parser.parse(text[:60], default=filling, ignoretz=True, dayfirst=day_first).date()
             for filling in (datetime.datetime(2001, 1, 1), datetime.datetime(2002, 3, 3))
         }
     except (ValueError, OverflowError):
