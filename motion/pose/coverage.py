@@ -13,6 +13,7 @@ from runtime.errors import BadInputError
 MAX_GAP_SECONDS = 0.5
 MIN_SECONDS = 1.0
 _MIN_WHOLE_SHARE = 0.25
+_STEADY_SECONDS = 0.8
 # Frames further apart than this say nothing of the time between them.
 _MAX_FRAME_INTERVAL = 0.26
 _POINT_OF = {"hand": "index", "foot": "foot_index", "collar": "shoulder"}
@@ -58,6 +59,14 @@ def require_whole_dancer(confidence: Array) -> None:
                 f"Only half of the dancer's body is in view: the {half} are hidden or out of the picture.",
                 "Move the camera back until it shows the dancer from head to feet.",
             )
+    # Shown legs alone, a detector makes up a whole body for a few frames at a time.
+    whole = np.logical_and(*halves.values())
+    steady = binary_opening(~binary_opening(~whole, np.ones(3)), np.ones(round(_STEADY_SECONDS * FPS)))
+    if steady.sum() < _MIN_WHOLE_SHARE * in_view:
+        raise BadInputError(
+            "The dancer cannot be followed for more than a moment: half the body may be out of view.",
+            "Film the dancer from head to feet, in good light.",
+        )
 
 
 def long_gaps(present: NDArray[np.bool_]) -> NDArray[np.bool_]:

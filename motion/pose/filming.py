@@ -24,7 +24,7 @@ _PARENT[0] = both("ear")[0]
 # Points to bones, and back.
 _TO_BONES = torch.eye(_POINTS)
 _TO_BONES[list(_PARENT), list(_PARENT.values())] = -1
-_TO_POINTS = torch.linalg.inv(_TO_BONES).round()
+_TO_POINTS: Tensor = torch.linalg.inv(_TO_BONES).round()
 
 
 def _by_part(usual: float, **parts: float) -> Tensor:
@@ -152,7 +152,7 @@ def _detected(points: Tensor) -> tuple[Tensor, Tensor]:
     clips, frames = points.shape[:2]
 
     def drift(period: int) -> Tensor:
-        return _drift(clips, frames, 2 * _POINTS, period).unflatten(-1, (-1, 2))
+        return _drift(clips, frames, 2 * _POINTS, period).reshape(clips, frames, _POINTS, 2)
 
     def hidden(rate: float, longest: int) -> Tensor:
         return _spans(clips, frames, len(_HIDDEN_TOGETHER), rate, longest).float() @ _HIDDEN_TOGETHER > 0
@@ -167,7 +167,7 @@ def _detected(points: Tensor) -> tuple[Tensor, Tensor]:
     quality = _uniform(0.3, 1.4, clips, 1, 1, 1)
     shaky = 0.003 * 10 ** (torch.rand(clips, 1, 1, 1) ** 1.5)
     jitter = torch.randn(clips, frames, _POINTS, 2) * (shaky + 0.08 * speed)
-    error = quality * (0.009 * drift(6) + 0.009 * drift(40)) + jitter
+    error = quality * (0.009 * drift(6) + 0.009 * drift(40) + 0.15 * speed * drift(3)) + jitter
     error = error * _UNSTEADINESS[:, None] * (1 + 2.5 * doubtful[..., None])
     # Clothes move both points of a pair alike, the hips most of all.
     bias = torch.randn(clips, 1, _POINTS)
@@ -189,12 +189,14 @@ def _depth_guess(points: Tensor, confidence: Tensor) -> Tensor:
     bones = _TO_BONES @ (points - points[:, :, _HIPS].mean(dim=2, keepdim=True))
     slow = 0.045 * _drift(clips, frames, _POINTS, 7) + 0.04 * _drift(clips, frames, _POINTS, 50)
     bias = torch.randn(clips, 1, _POINTS)
-    error = slow + 0.03 * torch.randn(clips, frames, _POINTS) + 0.03 * (bias + bias[..., MIRRORED])
+    error = slow + 0.03 * torch.randn(clips, frames, _POINTS) + 0.045 * (bias + bias[..., MIRRORED])
     error = error * _DEPTH_ERROR * _uniform(0.5, 1.4, clips, 1, 1) * (1 + (confidence < 1))
-    depth = bones[..., 2] * _uniform(0.65, 1.25, clips, 1, _POINTS) + error
+    depth = bones[..., 2] * _uniform(0.65, 1.25, clips, 1, _POINTS) + error + _by_part(0, ankle=-0.04)
     across = 0.012 * _drift(clips, frames, 2 * _POINTS, 10) + 0.012 * torch.randn(clips, 1, 2 * _POINTS)
-    across = bones[..., :2] * _uniform(0.8, 1.1, clips, 1, _POINTS, 1) + across.unflatten(-1, (-1, 2))
-    lean = math.radians(4) + 0.11 * torch.randn(clips, 1) + 0.04 * _drift(clips, frames, 1, 8)[..., 0]
+    across = bones[..., :2] * _uniform(0.8, 1.1, clips, 1, _POINTS, 1) + across.reshape(
+        clips, frames, _POINTS, 2
+    )
+    lean = math.radians(5) + 0.12 * torch.randn(clips, 1) + 0.04 * _drift(clips, frames, 1, 8)[..., 0]
     guess = _TO_POINTS @ torch.cat([across, depth[..., None]], dim=-1) @ _turn(0, lean).mT
     # Now and then the depth is merely noisy, so that the refiner learns to use good depth when it has it.
     plain = points + _uniform(0.005, 0.04, clips, 1, 1, 1) * torch.randn_like(points) * torch.tensor(

@@ -17,13 +17,14 @@ SECONDS_TO_CHOOSE = 5
 """How long after the first person appears we wait for the numbered dancer to appear too."""
 _SEARCH_EVERY = 0.4  # seconds
 _OTHER_CLOTHES = 0.14  # Mean difference in colour, of full scale.
+_CLEARLY_CLOSER = 0.02
 _MAX_OTHERS = 12
 
 
 @dataclass(eq=False)
 class Person:
     body: Body
-    clothes: Array  # (3, 3): the colours of trunk, thighs and shins
+    clothes: Array  # (5, 3): the colours of trunk, thighs, shins, upper arms and forearms
 
     def unlike(self, other: "Person") -> float:
         return float(np.abs(self.clothes - other.clothes).mean())
@@ -38,11 +39,11 @@ class Person:
 
 
 def _person(body: Body, picture: Picture) -> Person:
-    starts = body.pixels[both("shoulder", "hip", "knee")].reshape(3, 2, 1, 2)
-    ends = body.pixels[both("hip", "knee", "ankle")].reshape(3, 2, 1, 2)
+    starts = body.pixels[both("shoulder", "hip", "knee", "shoulder", "elbow")].reshape(-1, 2, 1, 2)
+    ends = body.pixels[both("hip", "knee", "ankle", "elbow", "wrist")].reshape(-1, 2, 1, 2)
     samples = starts + (ends - starts) * np.linspace(0.2, 0.8, 8)[:, None]
     samples[0] = 0.7 * samples[0] + 0.3 * samples[0, ::-1]  # The trunk's edges show the background.
-    x, y = np.clip(samples.reshape(3, -1, 2), 0, np.array(picture.shape[1::-1]) - 1).astype(int).T
+    x, y = np.clip(samples.reshape(len(samples), -1, 2), 0, np.array(picture.shape[1::-1]) - 1).astype(int).T
     return Person(body, np.median(picture[y, x], axis=0) / 255)
 
 
@@ -97,17 +98,21 @@ class Follower:
         seen = _person(body, picture) if body else None
         if seen and not self._could_be_dancer(seen, dancer):
             seen = None
-        if seen is None or seen.unlike(dancer) > _OTHER_CLOTHES:
+        if seen is None or self._in_doubt(seen, dancer):
             seen = self._look_again(seconds, picture, dancer, seen)
         self._in_sight = seen is not None
         if seen is None:
             return None
-        doubtful = seen.unlike(dancer) > _OTHER_CLOTHES
+        doubtful = self._in_doubt(seen, dancer)
         self._doubtful_frames = self._doubtful_frames + 1 if doubtful else 0
         # Clothes change colour as the dancer turns and the light changes, but slowly.
         change = 0.005 if doubtful else 0.02
         self._dancer = Person(seen.body, dancer.clothes + change * (seen.clothes - dancer.clothes))
         return seen.body
+
+    def _in_doubt(self, person: Person, dancer: Person) -> bool:
+        rivals = [person.unlike(other) + _CLEARLY_CLOSER for other in self._others]
+        return person.unlike(dancer) > min([_OTHER_CLOTHES, *rivals])
 
     def _could_be_dancer(self, person: Person, dancer: Person) -> bool:
         return all(person.mismatch(dancer) <= person.mismatch(other) for other in self._others)
@@ -132,7 +137,7 @@ class Follower:
 
         def prominence(person: Person) -> float:
             off_centre = abs(float(person.body.region.centre[0]) / middle - 1)
-            return person.body.region.size * float(person.body.confidence.mean()) * (1 - 0.4 * off_centre)
+            return float(person.body.region.size * person.body.confidence.mean() * (1 - 0.4 * off_centre))
 
         self._dancer = people[self._number - 1] if self._number else max(people, key=prominence)
         self._others = [person for person in people if person is not self._dancer]
@@ -146,17 +151,20 @@ class Follower:
         if followed is None and self._in_sight:
             self._next_search = min(self._next_search, seconds + _SEARCH_EVERY / 4)
         people = self._search(seconds, picture)
-        matches = [person for person in people if self._could_be_dancer(person, dancer)]
+        if followed:
+            matches = [person for person in people if not self._in_doubt(person, dancer)]
+            matches = [p for p in matches if p.unlike(dancer) + _CLEARLY_CLOSER < followed.unlike(dancer)]
+        else:
+            tolerance = _OTHER_CLOTHES * (1 if self._others else 2)
+            matches = [p for p in people if self._could_be_dancer(p, dancer) and p.unlike(dancer) < tolerance]
         best = min(matches, key=dancer.mismatch, default=None)
-        if best and best.unlike(dancer) > _OTHER_CLOTHES * (1 if followed or self._others else 2):
-            best = None
         if best and followed and best.apart(followed) > 0.2:
             # Someone who passed in front took the track with them.
             del self.bodies[len(self.bodies) - self._doubtful_frames :]
             self.bodies += [None] * self._doubtful_frames
         result = best or (followed if self._in_sight else None)
         for person in people:
-            if result and person.apart(result) > 0.2:
+            if best and person.apart(best) > 0.2:
                 self._remember(person)
         return result
 

@@ -1,12 +1,13 @@
 """Upright pictures from a video file, with the time of each."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import av
 import numpy as np
 from av.container import InputContainer
+from av.filter import Graph
 from av.video.reformatter import VideoReformatter
 from numpy.typing import NDArray
 
@@ -17,7 +18,7 @@ Picture = NDArray[np.uint8]
 
 MAX_MINUTES = 20
 MAX_SIDE = 8192
-WORKING_SIDE = 1280
+WORKING_SIDE = 1920
 # Playlists and image sequences name other files and addresses, so only self-contained formats open.
 _SELF_CONTAINED = {
     "format_whitelist": "mov,matroska,avi,mpegts,mpeg,flv,asf,ogg,gif",
@@ -47,8 +48,7 @@ class Video:
 
     def pictures(self, rate: float = FPS) -> Iterator[tuple[float, Picture]]:
         """Seconds from the file's start, and RGB pictures of one size: at most about `rate` a second."""
-        scaler = VideoReformatter()
-        size: tuple[int, int] | None = None
+        show: Callable[[av.VideoFrame], Picture] | None = None
         last_slot = -1
         for seconds, frame in self._frames():
             self._check_length(seconds)
@@ -57,16 +57,18 @@ class Video:
             if slot <= last_slot:
                 continue
             last_slot = slot
-            size = size or self._working_size(frame)
-            picture = scaler.reformat(frame, *size, format="rgb24", interpolation="AREA").to_ndarray()
-            yield seconds, _upright(picture.astype(np.uint8, copy=False), frame)
+            show = show or _as_shown(frame, float(self._stream.sample_aspect_ratio or 1))
+            yield seconds, show(frame)
 
     def _frames(self) -> Iterator[tuple[float, av.VideoFrame]]:
         start = (self._container.start_time or 0) / av.time_base
-        read_to = seconds = 0.0
+        interval = 1 / float(self._stream.guessed_rate or FPS)
+        # AVI holds no times, and those that FFmpeg makes up are in the order of decoding.
+        untimed = self._container.format.name == "avi"
+        read_to, seconds = 0.0, -interval
         for packet in self._container.demux():
-            if packet.pts is not None and packet.time_base:
-                read_to = max(read_to, float((packet.pts + (packet.duration or 0)) * packet.time_base))
+            ticks = max(packet.pts or 0, packet.dts or 0) + (packet.duration or 0)
+            read_to = max(read_to, float(ticks * (packet.time_base or 0)))
             if packet.stream is not self._stream:
                 continue
             try:
@@ -74,29 +76,37 @@ class Video:
             except av.InvalidDataError:
                 continue  # A damaged frame leaves a gap, like any frame without a dancer.
             for frame in frames:
-                seconds = seconds + 1 / FPS if frame.pts is None else frame.time - start
+                seconds = seconds + interval if untimed or frame.pts is None else frame.time - start
                 yield seconds, frame
         if self.seconds and read_to < self.seconds - 0.5:
             raise BadInputError(
-                f"{self._name} is truncated: it stops at {seconds:.1f} s of {self.seconds:.1f} s.",
+                f"{self._name} is truncated: it stops at {read_to:.1f} s of {self.seconds:.1f} s.",
                 "Copy it from the camera again.",
             )
 
-    def _working_size(self, frame: av.VideoFrame) -> tuple[int, int]:
-        width = frame.width * float(self._stream.sample_aspect_ratio or 1)
-        shrink = min(1, WORKING_SIDE / max(width, frame.height))
-        return max(2, round(width * shrink)), max(2, round(frame.height * shrink))
 
-
-def _upright(picture: Picture, frame: av.VideoFrame) -> Picture:
-    """Apply the display matrix, which can mirror as well as turn."""
-    matrix = frame.side_data.get("DISPLAYMATRIX")
+def _as_shown(first: av.VideoFrame, pixel_aspect: float) -> Callable[[av.VideoFrame], Picture]:
+    """Square pixels, and the display matrix applied: it can mirror as well as turn."""
+    shrink = min(1, WORKING_SIDE / max(first.width * pixel_aspect, first.height))
+    width, height = (max(2, round(side * shrink)) for side in (first.width * pixel_aspect, first.height))
+    steps = []
+    matrix = first.side_data.get("DISPLAYMATRIX")
     if matrix is not None:
         (across, x_to_y), (y_to_x, down) = np.frombuffer(bytes(matrix), np.int32).reshape(3, 3)[:2, :2]
         if abs(x_to_y) > abs(across):
-            picture, across, down = picture.swapaxes(0, 1), y_to_x, x_to_y
-        picture = picture[:: -1 if down < 0 else 1, :: -1 if across < 0 else 1]
-    return np.ascontiguousarray(picture)
+            ways = ("cclock_flip", "clock", "cclock", "clock_flip")
+            steps = [("transpose", ways[int(y_to_x < 0) + 2 * int(x_to_y < 0)])]
+        else:
+            steps = [(flip, "") for flip, sign in (("hflip", across), ("vflip", down)) if sign < 0]
+    scaler, graph = VideoReformatter(), Graph()
+    source = graph.add("buffer", f"video_size={width}x{height}:pix_fmt=rgb24:time_base=1/1")
+    graph.link_nodes(source, *(graph.add(*step) for step in steps), graph.add("buffersink")).configure()
+
+    def show(frame: av.VideoFrame) -> Picture:
+        graph.vpush(scaler.reformat(frame, width, height, "rgb24", interpolation="AREA"))
+        return np.ascontiguousarray(graph.vpull().to_ndarray(), np.uint8)
+
+    return show
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """From the points that one camera saw to a motion on the floor."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,12 +14,13 @@ from motion.pose.landmarks import FPS, MIRRORED, NAMES, Sighting, both
 from motion.pose.network import FEET, WEIGHTS, Estimate, load_refiner
 from motion.pose.travel import camera_position, level_axes, path_on_floor
 from motion.retarget import with_our_bones
-from motion.skeleton import MIRROR_ORDER, Array, Joint
+from motion.skeleton import MIRROR_ORDER, Array, Joint, unit
 from runtime.errors import BadInputError
 from runtime.registry import device
 
 # A phone's main lens, as a share of the picture's longer side.
 _FOCAL_LENGTH = 0.8
+_NEARLY_ALWAYS = 0.9
 _CHUNK, _OVERLAP = 900, 60  # frames
 _LIMB_POINTS = both("shoulder", "elbow", "wrist", "knee", "ankle")
 _LIMB_JOINTS = [Joint[NAMES[point].upper()] for point in _LIMB_POINTS]
@@ -29,6 +31,7 @@ def refine(sighting: Sighting, weights: Path = WEIGHTS) -> Motion:
     """30 frames a second, with x across the picture and z towards the camera."""
     sighting = evenly_timed(sighting)
     require_whole_dancer(sighting.confidence)
+    sighting = _right_way_up(sighting)
     rays = _rays(sighting)
     arrays = (rays, sighting.metres * (1, -1, -1), sighting.confidence)
     observed = [torch.from_numpy(array.astype(np.float32)) for array in arrays]
@@ -51,6 +54,20 @@ def refine(sighting: Sighting, weights: Path = WEIGHTS) -> Motion:
     root = path_on_floor(placed, steps * ~lost[:, :1], joints[:, FEET], expit(planted) * confidence[:, FEET])
     root[:, 1] = np.maximum(clearance[:, 0], 0) - joints[..., 1].min(axis=1)
     return Motion(np.where(lost[..., None], np.nan, joints + root[:, None]), FPS, confidence)
+
+
+def _right_way_up(sighting: Sighting) -> Sighting:
+    """A phone with its rotation locked films sideways, and its file does not say so."""
+    shoulders, ankles = (sighting.pixels[:, both(part)].mean(axis=1) for part in ("shoulder", "ankle"))
+    body = unit(shoulders - ankles)
+    body = body[np.isfinite(body).all(axis=1)]
+    for cos, sin in ((0, 1), (-1, 0), (0, -1)):
+        turn = np.array([[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]])
+        if ((body @ turn[:2, :2])[:, 1] < -0.8).sum() > _NEARLY_ALWAYS * len(body):
+            size = np.array(sighting.image_size or (0, 0))
+            pixels = (sighting.pixels - size / 2) @ turn[:2, :2] + size / 2
+            return replace(sighting, pixels=pixels, metres=sighting.metres @ turn)
+    return sighting
 
 
 def _rays(sighting: Sighting) -> Array:

@@ -75,7 +75,7 @@ def fit(
         torch.optim.Muon(matrices, weight_decay=0.02, ns_steps=4, adjust_lr_fn="match_rms_adamw"),
         torch.optim.AdamW(others, betas=(0.9, 0.98), weight_decay=0, fused=True),
     ]
-    parts = [refiner, *optimizers]
+    parts: list[Refiner | torch.optim.Optimizer] = [refiner, *optimizers]
     checkpoint = weights.with_suffix(".checkpoint")
     done = 0
     if checkpoint.exists():

@@ -4,6 +4,7 @@ MediaPipe logs from C++ straight to standard error, and a broken file can crash 
 should reach the user's terminal or take the server down.
 """
 
+import json
 import os
 import subprocess
 import sys
@@ -11,11 +12,10 @@ import tempfile
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import numpy as np
-import orjson
 
 from motion.pose.detector import Detector
 from motion.pose.following import follow
@@ -52,15 +52,13 @@ def sight_dancer(path: Path, dancer: int | None = None, meanwhile: Callable[[], 
             )
         with np.load(result) as saved:
             width, height = saved["image_size"].tolist()
-            arrays = (saved[name] for name in ("seconds", "pixels", "confidence", "metres"))
-            seconds, pixels, confidence, metres = arrays
-            return Sighting(seconds, pixels, confidence, metres, (width, height))
+            return replace(Sighting(**saved), image_size=(width, height))
 
 
 def _relay(worker: "subprocess.Popen[bytes]", name: str, meanwhile: Callable[[], object]) -> None:
     with task(f"Finding the dancer in {name}") as progress:
         for line in worker.stdout or ():
-            match orjson.loads(line):
+            match json.loads(line):
                 case {"seconds": seconds, "of": total}:
                     progress.total = total
                     progress.advance(seconds - progress.done)
@@ -71,7 +69,7 @@ def _relay(worker: "subprocess.Popen[bytes]", name: str, meanwhile: Callable[[],
 
 
 def _report(**message: object) -> None:
-    print(orjson.dumps(message).decode(), flush=True)
+    print(json.dumps(message), flush=True)
 
 
 def _read_ahead(pictures: Iterator[tuple[float, Picture]]) -> Generator[tuple[float, Picture], None, None]:

@@ -38,7 +38,7 @@ def test_pictures_come_as_a_player_shows_them(tmp_path, turn, mirror):
         ("a.mov", "libx265"),
         ("a.webm", "libvpx"),
         ("a.mkv", "libx264"),
-        ("a.avi", "mpeg4"),
+        ("a.avi", "libx264"),
         ("a.ts", "libx264"),
     ],
 )

@@ -40,6 +40,14 @@ def test_the_unit_of_the_keypoints_does_not_matter():
     )
 
 
+@pytest.mark.parametrize("turn", [[[0, 1], [-1, 0]], [[0, -1], [1, 0]], [[-1, 0], [0, -1]]])
+def test_a_camera_on_its_side_gives_the_same_dance(turn):
+    pixels = pixels_of(DANCE)
+    assert lift(pixels @ turn, COCO_17, 30).joints == pytest.approx(
+        lift(pixels, COCO_17, 30).joints, abs=1e-3
+    )
+
+
 def test_jitter_is_removed():
     pixels = pixels_of(DANCE)
     noise = np.random.default_rng(0).normal(0, 2.5, pixels.shape)  # 20 mm
@@ -94,7 +102,13 @@ def test_only_runs_past_half_a_second_are_long_gaps():
 
 
 @pytest.mark.parametrize(
-    ("hidden", "cause"), [(np.s_[:, 13:], "half"), (np.s_[20:], "too short"), (np.s_[:], "No person")]
+    ("hidden", "cause"),
+    [
+        (np.s_[:, 13:], "half"),
+        (np.s_[20:], "too short"),
+        (np.s_[:], "No person"),
+        (np.arange(120) % 20 > 9, "more than a moment"),
+    ],
 )
 def test_unusable_keypoints_get_their_cause(hidden, cause):
     pixels = pixels_of(DANCE)
