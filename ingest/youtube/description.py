@@ -6,10 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
-from ingest.youtube.video import Video
+from ingest.youtube.video import MAX_LENGTHS, Video
 
-# YouTube allows 5,000 characters. Exports with notes of their own may hold a little more.
-MAX_DESCRIPTION_LENGTH = 20_000
 # Below these, a channel repeats the same words under every video.
 OPENING_LINES = 3
 _WORDS_IN_AN_ITEM = 8
@@ -56,7 +54,7 @@ def without_markup(description: str) -> str:
             return "\n- "
         return "\n" if name in ("br", "p", "ul", "ol", "div") else ""
 
-    text = description[:MAX_DESCRIPTION_LENGTH]
+    text = description[: MAX_LENGTHS["description"]]
     text = html.unescape(_TAG.sub(replacement, text)) if _TAG.search(text) else text
     return "\n".join(" ".join(line.split()) for line in text.splitlines()).strip()
 

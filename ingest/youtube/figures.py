@@ -14,7 +14,7 @@ from kg.catalogue import Catalogue, Entry
 from kg.ontology import MOVE, SKILL, STYLE
 
 # Past any real title or sentence. Some steps compare each name in a line with each other.
-MAX_WORDS = 200
+MAX_LINE_LENGTH = 1500
 # A shorter word with one letter changed is too often another word.
 _SHORTEST_MENDED_WORD = 4
 _SHORTEST_MENDED_NAME = 8
@@ -49,6 +49,9 @@ class Phrase:
     def form(self, position: int) -> str:
         return self.words[position].form if 0 <= position < len(self.words) else STOP
 
+    def mended_name(self, hit: Hit) -> str:
+        return " ".join(word.form for word in self.mended[hit.first : hit.end])
+
     def quote(self, hit: Hit) -> str:
         return self.text[self.words[hit.first].start : self.words[hit.end - 1].end]
 
@@ -68,7 +71,7 @@ class FigureFinder:
         self._mend = lru_cache(maxsize=100_000)(self._nearest_word)
 
     def read(self, text: str) -> Phrase:
-        words = plain_words(text)[:MAX_WORDS]
+        words = plain_words(text[:MAX_LINE_LENGTH])
         return Phrase(text, words, [Word(self._mend(word.form), word.start, word.end) for word in words])
 
     def hits(self, phrase: Phrase, wanted: Callable[[Entry], bool]) -> list[Hit]:
@@ -115,7 +118,7 @@ class FigureFinder:
         if len(form) < _SHORTEST_MENDED_WORD:
             return form
         known = self._vocabulary.get(form[0], [])
-        nearest = process.extractOne(form, known, scorer=OSA.distance, score_cutoff=1 + (len(form) > 8))
+        nearest = process.extractOne(form, known, scorer=OSA.distance, score_cutoff=1 + (len(form) > 11))
         return nearest[0] if nearest else form
 
 

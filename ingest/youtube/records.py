@@ -11,7 +11,6 @@ from kg.catalogue import Entry
 from kg.claims import Claim
 from kg.ontology import RESOURCE, Relation
 from kg.records import Entity, Link, Record, Retraction, Suggestion
-from kg.statement import MAX_NAME_LENGTH
 from runtime.progress import track
 
 EVIDENCE_LENGTH = 200
@@ -42,7 +41,7 @@ def video_records(videos: Sequence[Video], linker: Linker) -> Iterator[Record]:
             "views": video.views,
             "assumed_style": video.assumed_style or None,
         }
-        name = video.title[:MAX_NAME_LENGTH] or bare.name
+        name = video.title or bare.name
         yield replace(bare, name=name, properties={**bare.properties, **properties})
         for style in reading.styles:
             yield Link(bare, Relation.BELONGS_TO_STYLE, _entity_of(style), STYLE_CONFIDENCE)

@@ -112,7 +112,7 @@ class StyleReader:
         # The "Rumba Cross" is a quickstep figure.
         if any(span < set(range(move.first, move.end)) for move in moves if move not in own):
             return False
-        if plain(phrase.quote(hit)) not in _EVERYDAY:
+        if phrase.mended_name(hit) not in _EVERYDAY:
             return True
         after = phrase.form(hit.end)
         framed = after in _AFTER_A_STYLE
@@ -127,7 +127,7 @@ class StyleReader:
             before in ("style", "rhythm") and phrase.form(hit.first - 2) == "american"
         ):
             return set()
-        said = " ".join(word.form for word in phrase.mended[hit.first : hit.end])
+        said = phrase.mended_name(hit)
         # An "International Tango Festival" is Argentine, and so is the waltz that is danced at one.
         if said not in ("tango", "international tango", "waltz") or styles <= self._argentine:
             return styles

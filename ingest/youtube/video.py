@@ -3,7 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from kg.statement import MAX_NAME_LENGTH
+
 ID_PREFIX = "resource:youtube/"
+# Each is several times what YouTube allows. The rest is cut off.
+MAX_LENGTHS = {"title": MAX_NAME_LENGTH, "description": 20_000, "channel": 500, "tags": 500, "chapters": 2000}
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +33,11 @@ class Video:
     views: int | None = None
     # The id of the style that the user gave for videos that name none.
     assumed_style: str = ""
+
+    def __post_init__(self) -> None:
+        for name, length in MAX_LENGTHS.items():
+            object.__setattr__(self, name, getattr(self, name)[:length])
+        object.__setattr__(self, "tags", tuple(tag[:MAX_NAME_LENGTH] for tag in self.tags))
 
     @property
     def entity_id(self) -> str:
