@@ -16,6 +16,7 @@ from dancekg.commands import (
     recognition,
     serving,
     teaching,
+    textbook,
     youtube,
 )
 from dancekg.output import remark, showing_progress
@@ -37,6 +38,7 @@ app.add_typer(models.app)
 app.add_typer(curation.app)
 app.add_typer(recognition.app)
 ingest.app.add_typer(youtube.app)
+ingest.app.add_typer(textbook.app)
 app.add_typer(ingest.app, name="ingest")
 app.add_typer(pose.app, name="pose")
 app.add_typer(database.app, name="db")

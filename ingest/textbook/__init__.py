@@ -1,0 +1,1 @@
+"""Dance books as passages, moves and relations. `feed.py` joins the parts."""

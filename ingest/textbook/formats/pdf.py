@@ -1,0 +1,150 @@
+"""PDF. Type larger than the body's is a heading, and what repeats at the page's edges is left out."""
+
+import ctypes
+import re
+import threading
+from collections import Counter
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+from statistics import median_low
+from typing import Any
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from ingest.textbook.formats.lines import Line, add_lines
+from ingest.textbook.manuscript import MAX_CHARACTERS, STRESS, UNSTRESS, Manuscript
+from runtime.errors import BadInputError, LimitError
+from runtime.progress import track
+
+MAX_PAGES = 5000
+# A scan's stamps and page numbers are text too.
+LEAST_LETTERS_A_PAGE = 20
+_STRESSING_FONT = re.compile(rb"bold|italic|oblique|black|-it\b|cmbx|cmti", re.IGNORECASE)
+_FOLIO = re.compile(r"[-–— ]*(?:page )?(\d{1,4})(?: of \d+)?[-–— ]*", re.IGNORECASE)
+_LIGATURES = str.maketrans(
+    {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "\ufffe": "", "\x02": ""}
+)
+# PDFium must not be entered by two threads at once.
+_TURN = threading.Lock()
+
+
+@dataclass(frozen=True, slots=True)
+class _Printed:
+    text: str
+    marked: str
+    size: float
+    left: float
+    baseline: float
+
+
+def read_pdf(path: Path, manuscript: Manuscript) -> None:
+    try:
+        with _TURN, closing(pdfium.PdfDocument(path)) as document:
+            labels, pages = _pages(document, path.name)
+            about = document.get_metadata_dict()
+    except pdfium.PdfiumError as error:
+        if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
+            raise BadInputError(f"{path.name} is encrypted.", "Save a copy without the password.") from error
+        raise BadInputError(
+            f"{path.name} is damaged, cut short or not a PDF.", "Download it again."
+        ) from error
+    with_text = sum(sum(len(line.text) for line in page) >= LEAST_LETTERS_A_PAGE for page in pages)
+    if with_text < max(len(pages) / 10, 1):
+        raise BadInputError(
+            f"{path.name} has no text, only pictures of pages, as a scan does.",
+            "Run it through OCR first, for example `ocrmypdf scan.pdf book.pdf`.",
+        )
+    # Programs fill these with "untitled" or the name of the file that they printed.
+    if not re.search(r"untitled|\.\w{3,4}$|^\(", about["Title"], re.IGNORECASE):
+        manuscript.title = about["Title"].strip()
+    add_lines(manuscript, _lines(pages, labels))
+
+
+def _pages(document: Any, name: str) -> tuple[list[str], list[list[_Printed]]]:
+    too_long = LimitError(
+        f"{name} has more than {MAX_PAGES:,} pages or {MAX_CHARACTERS:,} characters.",
+        "Split it into volumes.",
+    )
+    if len(document) > MAX_PAGES:
+        raise too_long
+    pages, characters = [], 0
+    for number in track(range(len(document)), f"Reading {name}"):
+        with closing(document[number]) as page, closing(page.get_textpage()) as text:
+            characters += text.count_chars()
+            if characters > MAX_CHARACTERS:
+                raise too_long
+            pages.append(_printed_lines(text))
+    return [document.get_page_label(number) for number in range(len(pages))], pages
+
+
+def _printed_lines(page: Any) -> list[_Printed]:
+    lines, font, matrix = [], ctypes.create_string_buffer(256), raw.FS_MATRIX()
+    x, y = ctypes.c_double(), ctypes.c_double()
+    for line in re.finditer(r"\S[^\r\n]*", page.get_text_range()):
+        words, sizes = [], []
+        for word in re.finditer(r"\S+", line[0]):
+            at = raw.FPDFText_GetCharIndexFromTextIndex(page, line.start() + word.start())
+            raw.FPDFText_GetFontInfo(page, at, font, len(font), None)
+            words.append(f"{STRESS}{word[0]}{UNSTRESS}" if _STRESSING_FONT.search(font.value) else word[0])
+            if len(sizes) < 3:
+                # Some programs set all type at size 1, and scale it.
+                raw.FPDFText_GetMatrix(page, at, matrix)
+                sizes.append(raw.FPDFText_GetFontSize(page, at) * abs(complex(matrix.c, matrix.d)))
+        raw.FPDFText_GetCharOrigin(page, raw.FPDFText_GetCharIndexFromTextIndex(page, line.start()), x, y)
+        marked = " ".join(words).translate(_LIGATURES)
+        lines.append(_Printed(line[0].strip(), marked, round(min(sizes) * 2) / 2, x.value, y.value))
+    return lines
+
+
+def _lines(pages: list[list[_Printed]], labels: list[str]) -> list[Line]:
+    amounts: Counter[float] = Counter()
+    for page in pages:
+        for line in page:
+            amounts[line.size] += len(line.text)
+    body = amounts.most_common(1)[0][0]
+    larger = sorted((size for size in amounts if size > 1.08 * body), reverse=True)
+    levels = {size: min(rank, 6) for rank, size in enumerate(larger, 1)}
+    drops = [a.baseline - b.baseline for page in pages for a, b in pairwise(page) if a.size == b.size == body]
+    leading = min(median_low([drop for drop in drops if drop > 0.8 * body] or [1.2 * body]), 2.4 * body)
+    running = Counter(_pattern(line) for page in pages for line in _edges(page))
+    # Printed page numbers start after the front matter.
+    offsets = Counter(
+        int(folio[1]) - number
+        for number, page in enumerate(pages, 1)
+        for line in _edges(page)
+        if (folio := _FOLIO.fullmatch(line.text))
+    )
+    offset = next((offset for offset, count in offsets.most_common(1) if count >= len(pages) / 2), 0)
+    lines = []
+    for number, (page, label) in enumerate(zip(pages, labels, strict=True), 1):
+        label = label or (str(number + offset) if number + offset > 0 else "")
+        edges, above = _edges(page), None
+        for line in page:
+            repeats = running[_pattern(line)] >= 3 and line.size not in levels
+            if line in edges and (repeats or _FOLIO.fullmatch(line.text)):
+                continue
+            level = levels.get(line.size, 0) if len(line.text) < 120 else 0
+            if above is None:
+                apart = bool(level)
+            else:
+                indented = 0.8 * body < line.left - above.left < 5 * body and above.text.endswith((".", ":"))
+                apart = indented or above.baseline - line.baseline > 1.25 * leading * max(
+                    line.size / max(body, 1), 1
+                )
+            lines.append(Line(line.marked, label or None, level, int(apart)))
+            above = line
+    return lines
+
+
+def _edges(page: list[_Printed]) -> set[_Printed]:
+    """The highest and the lowest lines, where running heads and page numbers stand."""
+    baselines = [line.baseline for line in page]
+    ends = (min(baselines), max(baselines)) if page else ()
+    return {line for line in page if line.baseline in ends}
+
+
+def _pattern(line: _Printed) -> tuple[str, int]:
+    return re.sub(r"\d+", "0", line.text), round(line.baseline)
