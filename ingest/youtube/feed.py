@@ -3,7 +3,7 @@
 import datetime
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from ingest.youtube.addresses import Kind, Request, request_of
@@ -15,7 +15,7 @@ from ingest.youtube.linking import Linker
 from ingest.youtube.records import video_records
 from ingest.youtube.video import Video, merged
 from kg.catalogue import Catalogue
-from kg.ontology import MOVE, STYLE
+from kg.ontology import MOVE, SKILL, STYLE
 from kg.records import Feed, Notice, Record
 from kg.store import Store
 from runtime.errors import DanceKGError
@@ -44,7 +44,10 @@ class YouTubeIngest:
             requests = list(dict.fromkeys(request_of(source) for source in sources if not _is_file(source)))
             style_id = self.catalogue.find(style, STYLE).id if style else ""
             files = Files.read(paths, str(self.today))
-            yield from files.video_feeds(lambda videos: self._records(videos, style_id))
+            linkable = sorted(
+                repr(entry) for entry in self.catalogue if entry.entity_class in (MOVE, SKILL, STYLE)
+            )
+            yield from files.video_feeds(partial(self._records, style_id=style_id), f"{style_id} {linkable}")
             if requests:
                 yield from self._fetched(requests, style_id, limit)
             if files.captions:
@@ -106,15 +109,12 @@ class YouTubeIngest:
             raise type(failure)(failure.cause + kept, failure.fix)
         bookmarks.forget()
 
-    def _records(self, videos: Sequence[Video], style_id: str) -> list[Record]:
+    def _records(self, videos: Sequence[Video], style_id: str) -> Iterator[Record]:
         if style_id:
             videos = [replace(video, assumed_style=style_id) for video in videos]
-        records = list(video_records(videos, self._linker))
+        yield from video_records(videos, self._linker)
         if videos and not self.catalogue.of_class(MOVE):
-            records.append(
-                Notice("The graph has no moves to link videos to. Ingest a syllabus, then these again.")
-            )
-        return records
+            yield Notice("The graph has no moves to link videos to. Ingest a syllabus, then these again.")
 
     @cached_property
     def _linker(self) -> Linker:

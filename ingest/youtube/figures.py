@@ -9,7 +9,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from ingest.mentions import STOP, NameFinder, Word
-from ingest.youtube.spellings import Fit, plain, plain_words, spellings_of
+from ingest.youtube.spellings import Fit, plain, plain_words, sides_in, spellings_of
 from kg.catalogue import Catalogue, Entry
 from kg.ontology import MOVE, SKILL, STYLE
 
@@ -81,6 +81,7 @@ class FigureFinder:
         while position < len(phrase.words):
             if hit := self.longest_at(phrase, position, wanted):
                 hits += [*self._sharing_its_end(phrase, hit, free_from, wanted), hit]
+                hits += self._made_of(phrase, hits[-2], hit, wanted) if len(hits) > 1 else []
                 free_from = hit.end
             position = max(position + 1, free_from)
         return hits
@@ -92,7 +93,18 @@ class FigureFinder:
             for hit in self._starting_at(phrase.mended, position, wanted)
             if sum(len(word.form) for word in phrase.words[position : hit.end]) >= _SHORTEST_MENDED_NAME
         ]
-        return max(found, key=lambda hit: (hit.end, -hit.fit), default=None)
+        hit = max(found, key=lambda hit: (hit.end, -hit.fit), default=None)
+        if (
+            hit is None
+            or hit.fit is not Fit.WITHOUT_SIDE
+            or len({entry.style_ids for entry in hit.entries}) > 1
+        ):
+            return hit
+        # "Progressive Walks" are those forward and back, and not those "Forward in Right Shadow Position".
+        fewest = min(len(sides_in(entry.name)) for entry in hit.entries)
+        return replace(
+            hit, entries=tuple(entry for entry in hit.entries if len(sides_in(entry.name)) == fewest)
+        )
 
     def _starting_at(
         self, words: Sequence[Word], position: int, wanted: Callable[[Entry], bool]
@@ -113,6 +125,21 @@ class FigureFinder:
             whole = [other for other in self._starting_at(words, 0, wanted) if other.end == len(words)]
             if whole:
                 yield replace(min(whole, key=lambda other: other.fit), first=first, end=hit.end)
+
+    def _made_of(self, phrase: Phrase, one: Hit, other: Hit, wanted: Callable[[Entry], bool]) -> list[Hit]:
+        """ "Whisk, Chassé" is also the figure "Whisk and Chassé", where a syllabus has it."""
+        if other.first != one.end + 1 or phrase.form(one.end) != STOP:
+            return []
+        words = [
+            *phrase.mended[one.first : one.end],
+            Word("and", 0, 0),
+            *phrase.mended[other.first : other.end],
+        ]
+        return [
+            Hit(one.first, other.end, hit.entries, hit.fit)
+            for hit in self._starting_at(words, 0, wanted)
+            if hit.end == len(words) and hit.fit is Fit.WHOLE
+        ]
 
     def _nearest_word(self, form: str) -> str:
         if len(form) < _SHORTEST_MENDED_WORD:

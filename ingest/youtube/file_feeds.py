@@ -1,8 +1,12 @@
 """The feeds of the files that one command names."""
 
+import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
+
+import orjson
 
 from ingest.youtube.captions import CAPTION_SUFFIXES, read_captions, stem_of, video_ids_for
 from ingest.youtube.expiry import CREDIT, SAVED_ANSWERS
@@ -24,7 +28,7 @@ INFO_FILES = Source(SourceKind.YOUTUBE, "info-files", CREDIT, partial=True)
 CAPTIONS = Source(SourceKind.YOUTUBE, "subtitles", CREDIT, partial=True)
 _UNREADABLE = Source(SourceKind.YOUTUBE, "files")
 
-Records = Callable[[Sequence[Video]], list[Record]]
+Records = Callable[[Sequence[Video]], Iterator[Record]]
 
 
 @dataclass
@@ -51,15 +55,20 @@ class Files:
                 files.unreadable.append(Rejection(path.name, None, cause))
         return files
 
-    def video_feeds(self, records: Records) -> Iterator[Feed]:
-        """A list is a source of its own. Info files and saved answers add up, a source for each kind."""
+    def video_feeds(self, records: Records, circumstances: str) -> Iterator[Feed]:
+        """A list is a source of its own. Info files and saved answers add up, a source for each kind.
+
+        `circumstances` is all that decides the records beside the videos themselves.
+        """
         if self.unreadable:
             yield Feed(_UNREADABLE, self.unreadable)
         remarks: list[Record] = []
         for file in self.videos:
             if file.listed or (file.rejections and not file.infos):
                 source = Source(SourceKind.YOUTUBE, file.path.name, CREDIT, str(file.path.resolve()))
-                yield Feed(source, [*records(merged(file.listed)), *file.rejections, *file.notices])
+                digest = hashlib.sha256(orjson.dumps([circumstances, file.listed])).hexdigest()
+                said: list[Record] = [*file.rejections, *file.notices]
+                yield Feed(source, chain(records(merged(file.listed)), said), "" if said else digest)
             else:
                 remarks += file.notices
         infos = merged(video for file in self.videos for video in file.infos)

@@ -12,7 +12,7 @@ from ingest.youtube import values
 from ingest.youtube.addresses import video_id_in
 from ingest.youtube.answers import Answer, Refusal, is_answer
 from ingest.youtube.description import without_markup
-from ingest.youtube.video import Cue, Video
+from ingest.youtube.video import Cue, Video, merged
 from kg.records import Notice, Rejection
 from runtime.errors import BadInputError
 from runtime.files import read_text, require_file
@@ -225,6 +225,12 @@ def _videos(rows: list[_Row], file: VideoFile) -> list[Video]:
             views=optional(row, "views", values.count_of),
         )
         videos.append(video)
+    titles = {video.id: video.title for video in merged(videos)}
+    for video in videos:
+        if video.title != titles[video.id]:
+            file.notices.append(
+                Notice(f"{file.path.name} gives {video.id} two titles. {titles[video.id]!r} is used.")
+            )
     for column, causes in unread.items():
         form = {"published": "2024-02-01", "duration": "4:35"}.get(column, "1234")
         file.notices.append(

@@ -93,7 +93,8 @@ class NamedLine:
         if modified or self._has_other_side(hit):
             return f"The words around {said!r} may make it another figure."
         everyday = len(self.phrase.form(hit.first)) <= _SHORT_WORD or hit.entries[0].entity_class is SKILL
-        if one_word and everyday and not self.stands_alone(hit):
+        among_figures = len(self.hits) > 1 and self._opens_phrase(hit)
+        if one_word and everyday and not (among_figures or self.stands_alone(hit)):
             return f"{said!r} may be meant as an ordinary word."
         return None
 

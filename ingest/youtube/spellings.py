@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from enum import IntEnum
+from itertools import permutations
 
 from ingest.mentions import STOP, Word, words_of
 
@@ -65,18 +66,27 @@ def family_of(name: str) -> str:
     return min(_without_sides(plain(_without_brackets(name))), key=len)
 
 
-def sides_in(text: str) -> set[str]:
-    return {"left", "right", "forward", "back"}.intersection(plain(text).split())
+def sides_in(name: str) -> list[str]:
+    return [word for word in plain(name).split() if word in ("left", "right", "forward", "back")]
 
 
 def spellings_of(name: str, style: str) -> dict[str, Fit]:
     """`style` is the name of the figure's style, which people drop from "Side Samba Walk"."""
     whole = {reordered for reading in _readings(name) for reordered in _reorderings(plain(reading))}
     whole |= {re.sub(rf"(?<=\w) {re.escape(plain(style))}(?= \w)", "", text) for text in whole if style}
-    shorter = {text for spelling in whole for text in _without_sides(spelling)}
-    sideless = shorter | {text for spelling in whole for text in _both_sides(spelling)}
+    sideless = {text for spelling in whole for text in (*_without_sides(spelling), *_both_sides(spelling))}
     parts = {
         text for spelling in whole for text in _parts(min(_without_sides(spelling), key=len), plain(style))
+    }
+    # A figure "to Right and Left" has no twin on the other side, so less than that is only part of its name.
+    if re.search(r"(?:left|right) and (?:left|right)$", plain(name)):
+        parts, sideless = parts | sideless, set()
+    # "(Shadow Bota Fogos)" is another name, and "(Lady to R)" is not.
+    whole |= {
+        reordered
+        for aside in re.findall(r"\(([^()]*)\)", name)
+        if len(aside.split()) > 2 and not re.match(r"(?i)\w+ to |lady|man\b|leader|follower", aside)
+        for reordered in _reorderings(plain(aside))
     }
     by_fit = ((Fit.PART, parts), (Fit.WITHOUT_SIDE, sideless), (Fit.WHOLE, whole))
     return {text: fit for fit, texts in by_fit for text in texts if text}
@@ -90,10 +100,6 @@ def _readings(name: str) -> Iterator[str]:
     """The names within one that a syllabus writes with brackets, an "or" or a colon."""
     yield name
     yield (bare := _without_brackets(name))
-    for aside in re.findall(r"\(([^()]*)\)", name):
-        # "(Shadow Bota Fogos)" is another name, and "(Lady to R)" is not.
-        if len(aside.split()) > 2 and not re.match(r"(?i)\w+ to |lady|man\b|leader|follower", aside):
-            yield aside
     if choice := re.fullmatch(r"(\w+) or (\w+) (.+)", bare, re.IGNORECASE):
         yield from (f"{choice[option]} {choice[3]}" for option in (1, 2))
     if inverted := re.fullmatch(r"([^:]+): *(\w+)", bare):
@@ -122,10 +128,10 @@ def _without_sides(text: str) -> Iterator[str]:
 
 def _both_sides(text: str) -> Iterator[str]:
     for spelling in _without_sides(text):
-        if sided := re.fullmatch(r"(.+?(?: to)?) (left|right|forward|back)", spelling):
-            one, other = ("left", "right") if sided[2] in ("left", "right") else ("forward", "back")
-            for joiner in ("and", "and to"):
-                yield from (f"{sided[1]} {a} {joiner} {b}" for a, b in ((one, other), (other, one)))
+        if sided := re.fullmatch(r"(.+?(?: to)?) (left|right|forward|back)( foot| side)?", spelling):
+            pair = ("left", "right") if sided[2] in ("left", "right") else ("forward", "back")
+            for one, other in permutations(side + (sided[3] or "") for side in pair):
+                yield from (f"{sided[1]} {one} {joiner} {other}" for joiner in ("and", "and to"))
 
 
 def _parts(text: str, style: str) -> Iterator[str]:

@@ -179,6 +179,16 @@ def test_a_list_follows_its_file_and_a_performance_teaches_nothing(run, graph, t
     assert graph.videos().keys() == {"Video000002"}
 
 
+def test_an_unchanged_list_is_linked_again_once_the_graph_has_its_figure(run, graph, tmp_path):
+    (tmp_path / "list.csv").write_text("Title,ID\nWaltz Back Lock,Video000001")
+    (tmp_path / "more.csv").write_text("Figure,Dance\nBack Lock,Waltz")
+    run("ingest", "youtube", tmp_path / "list.csv")
+    assert graph.links() == {}
+    run("ingest", "syllabus", tmp_path / "more.csv")
+    run("ingest", "youtube", tmp_path / "list.csv")
+    assert graph.links() == {("Video000001", "waltz/back-lock"): None}
+
+
 def test_recorded_answers_and_info_files_agree(shared_data):
     folder = shared_data / "youtube"
     files = [read_videos(path, "2027-01-02") for path in sorted(folder.glob("api-tango/0*.json"))]

@@ -11,7 +11,7 @@ from kg.ontology import MOVE, SKILL, STYLE
 
 FIGURES = {
     "Waltz": "Natural Turn; Reverse Turn; Natural Spin Turn; Whisk; Wing; Chassé from Promenade Position",
-    "Quickstep": "Natural Turn; Rumba Cross; Quarter Turn to Right; Back Lock; Fishtail",
+    "Quickstep": "Natural Turn; Rumba Cross; Quarter Turn to Right; Back Lock; Natural Turn and Back Lock",
     "Rumba": "New York LSP; New York RSP; Fan; Open Hip Twist; Closed Hip Twist; Spot or Switch Turn (Lady to R)",
     "Tango": "Walk; Progressive Link",
     "Argentine Tango": "Boleo; Forward Ocho; Back Ocho; Floreo",
@@ -56,6 +56,11 @@ def links(title, description="", **known):
         ("Waltz Spin Turn, chasse from PP", "waltz/natural-spin-turn waltz/chasse-from-promenade-position"),
         ("Waltz Natrual Turn", "waltz/natural-turn"),
         ("Rumba New Yorks", "rumba/new-york-lsp rumba/new-york-rsp"),
+        ("Rumba New York LSP and RSP", "rumba/new-york-lsp rumba/new-york-rsp"),
+        (
+            "Quickstep: Natural Turn, Back Lock",
+            "quickstep/natural-turn quickstep/back-lock quickstep/natural-turn-and-back-lock",
+        ),
         ("Rumba New York LSP", "rumba/new-york-lsp"),
         ("Rumba switch turn", "rumba/spot-or-switch-turn-lady-to-r"),
         ("Quickstep Rumba Cross and Fan", "quickstep/rumba-cross"),
