@@ -10,7 +10,7 @@ from strawberry.types import ExecutionContext
 
 from api.errors import ExplainErrors
 from api.limits import ShapeLimits, TextLimits
-from api.schema import curation, entities, ingestion, jobs, predictions, recommendations
+from api.schema import curation, entities, ingestion, jobs, predictions, recommendations, textbook
 
 QUERIES = (
     entities.EntityQueries,
@@ -21,6 +21,7 @@ QUERIES = (
 )
 MUTATIONS = (
     ingestion.IngestionMutations,
+    textbook.TextbookMutations,
     curation.CurationMutations,
     predictions.PredictionMutations,
 )

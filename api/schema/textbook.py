@@ -1,0 +1,33 @@
+"""Importing a book."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import strawberry
+from strawberry.file_uploads import Upload
+
+from api.context import Info
+from api.schema.jobs import Job
+from teach.ingesting import IngestSummary, ingest_feeds
+
+
+@strawberry.type
+class TextbookMutations:
+    @strawberry.mutation(
+        description="Import a PDF, EPUB, DOCX, HTML, Markdown or text book. Unsure facts wait for review."
+    )
+    async def ingest_textbook(self, info: Info, file: Upload, style: str | None = None) -> Job:
+        services, caller = info.context.services, info.context.caller
+
+        def work(paths: list[Path]) -> IngestSummary:
+            from ingest.textbook.feed import textbook_feeds
+            from ingest.textbook.knowledge import Knowledge
+
+            knowledge = Knowledge.read(services.store, services.catalogue())
+            feeds = textbook_feeds(paths, knowledge, services.workspace, style)
+            location = f"upload:{caller.id}"
+            return ingest_feeds(
+                services, (replace(it, source=replace(it.source, location=location)) for it in feeds)
+            )
+
+        return Job.of(await info.context.start_job("ingest textbook", work, [file]))
