@@ -21,7 +21,7 @@ def read_captions(path: Path) -> list[Cue]:
     """Each line once, although automatic captions show it again while the next one appears."""
     require_file(path, MAX_MEGABYTES)
     # pysubs2 would take the time of each word for the start of a caption.
-    text = re.sub(r"<[^<>\n]*>", "", read_text(path))
+    text = re.sub(r"<[^<>\n]*>", "", "\n".join(read_text(path).splitlines()))
     try:
         events = pysubs2.SSAFile.from_string(text, format_=path.suffix.lower()[1:]).events
     except (pysubs2.Pysubs2Error, ValueError):

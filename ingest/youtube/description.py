@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
-from ingest.youtube.video import MAX_LENGTHS, Video
+from ingest.youtube.video import MAX_DESCRIPTION_LENGTH, Video
 
 # Below these, a channel repeats the same words under every video.
 OPENING_LINES = 3
@@ -54,7 +54,7 @@ def without_markup(description: str) -> str:
             return "\n- "
         return "\n" if name in ("br", "p", "ul", "ol", "div") else ""
 
-    text = description[: MAX_LENGTHS["description"]]
+    text = description[:MAX_DESCRIPTION_LENGTH]
     text = html.unescape(_TAG.sub(replacement, text)) if _TAG.search(text) else text
     return "\n".join(" ".join(line.split()) for line in text.splitlines()).strip()
 

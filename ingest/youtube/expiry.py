@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from cypher import query
 from ingest.youtube.records import bare_entity, stored_video
 from ingest.youtube.video import Video
-from kg.claims import CURATOR, MENTION, is_link
+from kg.claims import CURATOR, MENTION, ends_of, is_link
 from kg.ledger import Ledger
 from kg.records import Feed, Notice, Record, Retraction, Source, SourceKind
 from kg.store import Store
@@ -38,7 +38,12 @@ def fetched_until(last_day: datetime.date, source: Source, store: Store) -> list
 
 def dropping(videos: Collection[Video], source: Source, store: Store, why: str) -> Iterator[Feed]:
     """First strip the videos to their addresses, which shows which of them someone else still links to."""
-    if stripped := [video for video in videos if video.title != bare_entity(video).name]:
+    # A stop can fall between the writing of a name and the removal of the links.
+    with_links = {ends_of(key)[0] for key in Ledger.read(store).claims_of(source.id) if is_link(key)}
+    stripped = [
+        video for video in videos if video.title != bare_entity(video).name or video.entity_id in with_links
+    ]
+    if stripped:
         records: list[Record] = [bare_entity(video, dated=True) for video in stripped]
         yield Feed(
             source, [*records, Notice(f"Dropped the API's data on {len(stripped):,} videos that {why}.")]

@@ -1,7 +1,7 @@
 """Find the figures, skills and styles that one line of a video's text names."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -28,6 +28,8 @@ _FRAMING_WORDS = """
 """
 FRAMING = frozenset(_FRAMING_WORDS.split())
 
+Wanted = Callable[[Entry], bool]
+
 
 @dataclass(frozen=True, slots=True)
 class Hit:
@@ -45,6 +47,8 @@ class Phrase:
     words: list[Word]
     # The same words, with slips of the finger mended.
     mended: list[Word]
+    # For each word at which any name starts, all that do.
+    names: list[list[Hit]]
 
     def form(self, position: int) -> str:
         return self.words[position].form if 0 <= position < len(self.words) else STOP
@@ -72,61 +76,47 @@ class FigureFinder:
 
     def read(self, text: str) -> Phrase:
         words = plain_words(text[:MAX_LINE_LENGTH])
-        return Phrase(text, words, [Word(self._mend(word.form), word.start, word.end) for word in words])
+        mended = [
+            word if (form := self._mend(word.form)) == word.form else replace(word, form=form)
+            for word in words
+        ]
+        names = [list(self._starting_at(words, position)) for position in range(len(words))]
+        for position in range(len(words)) if mended != words else ():
+            names[position] += [
+                hit
+                for hit in self._starting_at(mended, position)
+                if sum(len(word.form) for word in words[position : hit.end]) >= _SHORTEST_MENDED_NAME
+            ]
+        return Phrase(text, words, mended, list(filter(None, names)))
 
-    def hits(self, phrase: Phrase, wanted: Callable[[Entry], bool]) -> list[Hit]:
+    def hits(self, phrase: Phrase, wanted: Wanted) -> list[Hit]:
         """The longest names of `wanted` entries, from left to right."""
         hits: list[Hit] = []
-        position = free_from = 0
-        while position < len(phrase.words):
-            if hit := self.longest_at(phrase, position, wanted):
+        free_from = 0
+        for names in phrase.names:
+            if names[0].first >= free_from and (candidates := _only(wanted, names)):
+                hit = _plainest(max(candidates, key=lambda hit: (hit.end, -hit.fit)))
                 hits += [*self._sharing_its_end(phrase, hit, free_from, wanted), hit]
                 hits += self._made_of(phrase, hits[-2], hit, wanted) if len(hits) > 1 else []
                 free_from = hit.end
-            position = max(position + 1, free_from)
         return hits
 
-    def longest_at(self, phrase: Phrase, position: int, wanted: Callable[[Entry], bool]) -> Hit | None:
-        found = list(self._starting_at(phrase.words, position, wanted))
-        found += [
-            hit
-            for hit in self._starting_at(phrase.mended, position, wanted)
-            if sum(len(word.form) for word in phrase.words[position : hit.end]) >= _SHORTEST_MENDED_NAME
-        ]
-        hit = max(found, key=lambda hit: (hit.end, -hit.fit), default=None)
-        if (
-            hit is None
-            or hit.fit is not Fit.WITHOUT_SIDE
-            or len({entry.style_ids for entry in hit.entries}) > 1
-        ):
-            return hit
-        # "Progressive Walks" are those forward and back, and not those "Forward in Right Shadow Position".
-        fewest = min(len(sides_in(entry.name)) for entry in hit.entries)
-        return replace(
-            hit, entries=tuple(entry for entry in hit.entries if len(sides_in(entry.name)) == fewest)
-        )
-
-    def _starting_at(
-        self, words: Sequence[Word], position: int, wanted: Callable[[Entry], bool]
-    ) -> Iterator[Hit]:
+    def _starting_at(self, words: Sequence[Word], position: int) -> Iterator[Hit]:
         for fit, finder in self._finders.items():
             for length, spelled in finder.starting_at(words, position):
-                entries = (self._catalogue.get(entry.id) for entry in spelled if wanted(entry))
-                if known := tuple(filter(None, entries)):
-                    yield Hit(position, position + length, known, fit)
+                entries = filter(None, (self._catalogue.get(entry.id) for entry in spelled))
+                yield Hit(position, position + length, tuple(entries), fit)
 
-    def _sharing_its_end(
-        self, phrase: Phrase, hit: Hit, free_from: int, wanted: Callable[[Entry], bool]
-    ) -> Iterator[Hit]:
+    def _sharing_its_end(self, phrase: Phrase, hit: Hit, free_from: int, wanted: Wanted) -> Iterator[Hit]:
         """The first figure of "Natural and Reverse Turn"."""
         first = hit.first - 2
         if first >= free_from and phrase.form(first + 1) in ("and", "or", "vs") and hit.end - hit.first > 1:
             words = [phrase.mended[first], *phrase.mended[hit.first + 1 : hit.end]]
-            whole = [other for other in self._starting_at(words, 0, wanted) if other.end == len(words)]
+            whole = [other for other in _only(wanted, self._starting_at(words, 0)) if other.end == len(words)]
             if whole:
                 yield replace(min(whole, key=lambda other: other.fit), first=first, end=hit.end)
 
-    def _made_of(self, phrase: Phrase, one: Hit, other: Hit, wanted: Callable[[Entry], bool]) -> list[Hit]:
+    def _made_of(self, phrase: Phrase, one: Hit, other: Hit, wanted: Wanted) -> list[Hit]:
         """ "Whisk, Chassé" is also the figure "Whisk and Chassé", where a syllabus has it."""
         if other.first != one.end + 1 or phrase.form(one.end) != STOP:
             return []
@@ -137,7 +127,7 @@ class FigureFinder:
         ]
         return [
             Hit(one.first, other.end, hit.entries, hit.fit)
-            for hit in self._starting_at(words, 0, wanted)
+            for hit in _only(wanted, self._starting_at(words, 0))
             if hit.end == len(words) and hit.fit is Fit.WHOLE
         ]
 
@@ -147,6 +137,18 @@ class FigureFinder:
         known = self._vocabulary.get(form[0], [])
         nearest = process.extractOne(form, known, scorer=OSA.distance, score_cutoff=1 + (len(form) > 11))
         return nearest[0] if nearest else form
+
+
+def _only(wanted: Wanted, hits: Iterable[Hit]) -> list[Hit]:
+    return [replace(hit, entries=entries) for hit in hits if (entries := tuple(filter(wanted, hit.entries)))]
+
+
+def _plainest(hit: Hit) -> Hit:
+    """ "Progressive Walks" are those forward and back, and not those "Forward in Right Shadow Position"."""
+    if hit.fit is not Fit.WITHOUT_SIDE or len({entry.style_ids for entry in hit.entries}) > 1:
+        return hit
+    fewest = min(len(sides_in(entry.name)) for entry in hit.entries)
+    return replace(hit, entries=tuple(entry for entry in hit.entries if len(sides_in(entry.name)) == fewest))
 
 
 def _spellings(entry: Entry, catalogue: Catalogue) -> Iterator[tuple[str, Fit]]:

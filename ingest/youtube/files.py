@@ -1,12 +1,13 @@
 """Videos in files: tables, JSON lists, yt-dlp's info files and saved API answers."""
 
+import json
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
-import orjson
+from pydantic_core import from_json
 
 from ingest.youtube import values
 from ingest.youtube.addresses import video_id_in
@@ -114,22 +115,17 @@ def _documents(path: Path) -> list[Any]:
     text = read_text(path).strip("\ufeff\x1a\0 \r\n\t")
     several = re.match(r"\{[^\n]*\}\s*\n\s*\{", text)
     documents = []
-    for offset, part in enumerate(text.split("\n") if several else [text]):
+    for line, part in enumerate(text.split("\n") if several else [text], 1):
         try:
-            documents += [orjson.loads(part)] if part.strip() or not several else []
-        except orjson.JSONDecodeError as error:
-            raise BadInputError(
-                f"{path.name} is cut short or is not JSON: at line {offset + error.lineno}, {error.msg}.",
-                "Download or export it again.",
-            ) from error
-    return (
-        documents[0]
-        if len(documents) == 1
-        and isinstance(documents[0], list)
-        and documents[0]
-        and all(map(is_answer, documents[0]))
-        else documents
-    )
+            documents += [from_json(part)] if part.strip() or not several else []
+        except ValueError as error:
+            place = f"{path.name}, line {line}," if several else path.name
+            cause = f"{place} is cut short or is not JSON: {error}."
+            raise BadInputError(cause, "Download or export it again.") from error
+    # A list of pages, or of the items of an answer.
+    if isinstance(listed := documents[0], list) and listed and all(map(is_answer, listed)):
+        return listed
+    return documents
 
 
 def _answered(document: Any, name: str, today: str) -> list[Video]:
@@ -171,7 +167,7 @@ def _cells(entry: Any) -> dict[str, str]:
         column: next((given[key] for key in keys if key in given), None) for column, keys in _KEYS.items()
     }
     return {
-        column: value.strip() if isinstance(value, str) else orjson.dumps(value).decode()
+        column: value.strip() if isinstance(value, str) else json.dumps(value)
         for column, value in found.items()
         if value is not None
     }
@@ -215,7 +211,7 @@ def _videos(rows: list[_Row], file: VideoFile) -> list[Video]:
             continue
         video = Video(
             video_id,
-            title=" ".join(row.cells["title"].split()),
+            title=row.cells["title"],
             description=without_markup(row.cells.get("description", "")),
             channel=row.cells.get("channel", ""),
             tags=optional(row, "tags", values.tags_of) or (),

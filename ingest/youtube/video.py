@@ -1,5 +1,7 @@
 """What is known of one video, whichever way it arrived."""
 
+import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
@@ -7,7 +9,10 @@ from kg.statement import MAX_NAME_LENGTH
 
 ID_PREFIX = "resource:youtube/"
 # Each is several times what YouTube allows. The rest is cut off.
-MAX_LENGTHS = {"title": MAX_NAME_LENGTH, "description": 20_000, "channel": 500, "tags": 500, "chapters": 2000}
+MAX_DESCRIPTION_LENGTH = 20_000
+MAX_TAGS = 500
+MAX_CHAPTERS = 2000
+_CONTROL_CODE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,9 +40,15 @@ class Video:
     assumed_style: str = ""
 
     def __post_init__(self) -> None:
-        for name, length in MAX_LENGTHS.items():
-            object.__setattr__(self, name, getattr(self, name)[:length])
-        object.__setattr__(self, "tags", tuple(tag[:MAX_NAME_LENGTH] for tag in self.tags))
+        tidied = {
+            "title": " ".join(_tidy(self.title, MAX_NAME_LENGTH).split()),
+            "description": _tidy(self.description, MAX_DESCRIPTION_LENGTH),
+            "channel": _tidy(self.channel, MAX_NAME_LENGTH),
+            "tags": tuple(_tidy(tag, MAX_NAME_LENGTH) for tag in self.tags[:MAX_TAGS]),
+            "chapters": self.chapters[:MAX_CHAPTERS],
+        }
+        for name, value in tidied.items():
+            object.__setattr__(self, name, value)
 
     @property
     def entity_id(self) -> str:
@@ -46,6 +57,10 @@ class Video:
     @property
     def url(self) -> str:
         return f"https://www.youtube.com/watch?v={self.id}"
+
+
+def _tidy(text: str, length: int) -> str:
+    return unicodedata.normalize("NFC", _CONTROL_CODE.sub("", text[:length]))[:length]
 
 
 def merged(videos: Iterable[Video]) -> list[Video]:

@@ -87,9 +87,15 @@ def test_a_failed_command_drops_them_too_but_leaves_the_users_own_list(
     assert Ledger.read(graph.store).claims_of(API.id) == {}
 
 
-def test_a_stop_between_the_two_steps_is_made_good(services, graph, api, ingest):
+@pytest.mark.parametrize("transactions", [1, 2])
+def test_a_drop_that_is_stopped_halfway_is_finished_by_the_next(
+    services, graph, api, ingest, monkeypatch, transactions
+):
     ingest(f"video:{api.add('Waltz Whisk')}", days_ago=40)
-    services.ingest(next(overdue_feeds(services.store)))
+    allowed = [services.store.transact] * transactions
+    with monkeypatch.context() as stopping, pytest.raises(IndexError):
+        stopping.setattr(services.store, "transact", lambda work: allowed.pop()(work))
+        drop_overdue(services)
     assert len(graph.videos()) == 1
     drop_overdue(services)
     assert graph.videos() == {}

@@ -58,7 +58,7 @@ def read(tmp_path):
             'Content,Video title,Video publish time,Duration,Views\nTotal,,,,9\nVideo000001,Waltz Whisk,"Feb 13, 2024",PT4M35S,1.2K',
         ),
         ("a.info.json", ENTRY | {"url": "https://media.example/1", "webpage_url": WHISK.url}),
-        ("a.json", [ENTRY]),
+        ("a.json", [ENTRY | {"title": "Waltz\xa0Whisk\0", "tags": float("nan")}]),
         (
             "a.json",
             {
