@@ -125,3 +125,17 @@ def turned(points: Array, radians: Array | float) -> Array:
 def mirrored(joints: Array) -> Array:
     """(..., 24, 3) as a mirror shows it."""
     return joints[..., MIRROR_ORDER, :] * np.array([-1, 1, 1], joints.dtype)
+
+
+def unit(vectors: Array) -> Array:
+    """(..., 3) scaled to length 1. A zero vector stays zero."""
+    lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
+    scaled: Array = vectors / np.maximum(lengths, 1e-9)[..., None]
+    return scaled
+
+
+def frame_of(left: Array, up: Array) -> Array:
+    """Rotations (..., 3, 3) whose columns are left, up and forward: `up` exactly, `left` as near as fits."""
+    up = unit(up)
+    forward = unit(np.cross(left, up))
+    return np.stack([np.cross(up, forward), up, forward], axis=-1)
