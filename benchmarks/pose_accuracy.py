@@ -27,6 +27,7 @@ from motion.retarget import fit_skeleton, planted
 from motion.rigs import LIMB_LANDMARKS
 from motion.rotations import joint_rotations
 from motion.skeleton import Joint
+from runtime.errors import BadInputError
 
 LIMBS = [Joint[name.upper()] for name in LIMB_LANDMARKS]
 HIPS = [Joint.LEFT_HIP, Joint.RIGHT_HIP]
@@ -112,14 +113,17 @@ def _sighting(rays, metres, confidence):
 def report(title, cases, weights):
     scores, scored, total = defaultdict(list), 0, 0
     for sighting, truth in cases:
-        results = methods(sighting, weights)
+        total += len(truth)
+        try:
+            results = methods(sighting, weights)
+        except BadInputError:
+            continue  # Half the body was hidden throughout.
         # What the refiner leaves missing, in long gaps, is left out for every method.
         whole = np.all(
             [np.isfinite(joints[:, LIMBS]).all(axis=(1, 2)) for joints in results.values()], axis=0
         )
         edges = np.flatnonzero(np.diff(np.pad(whole, 1))).reshape(-1, 2)
         start, end = max(edges, key=np.diff, default=(0, 0))
-        total += len(whole)
         if end - start >= FPS:
             scored += end - start
             for name, joints in results.items():

@@ -12,8 +12,8 @@ from motion.skeleton import Array
 
 MOST_SURE = 0.7
 """Depth is inferred, so no lifted joint is surer than this."""
-# 2D detectors score a point that is in plain view from about this much; MediaPipe's scale has it at SEEN.
-_SEEN_SCORE = 0.3
+# Each detector has its own scale of scores, so a point counts as seen from this share of the usual score.
+_SEEN_SHARE = 0.4
 _OTHER_NAMES = {"index": "hand", "foot_index": "foot"}
 
 
@@ -29,7 +29,8 @@ def lift(
 
     check_length(len(pixels) / fps)
     scores = np.ones(pixels.shape[:2]) if confidence is None else np.nan_to_num(confidence)
-    scores = np.interp(scores, (0, _SEEN_SCORE, 2 * _SEEN_SCORE), (0, SEEN, 1))
+    usual = float(np.median(scores[scores > 0])) if (scores > 0).any() else 1
+    scores = np.interp(scores, (0, _SEEN_SHARE * usual, usual), (0, SEEN, 1))
     found = find_landmarks(names) | {name: index for index, name in enumerate(names) if name in NAMES}
     points = np.full((len(pixels), len(NAMES), 3), np.nan, np.float32)
     for point, name in enumerate(NAMES):

@@ -48,6 +48,14 @@ def test_a_camera_on_its_side_gives_the_same_dance(turn):
     )
 
 
+@pytest.mark.parametrize("usual", [0.25, 0.95, 80])
+def test_scores_on_any_scale_tell_seen_from_guessed(usual):
+    scores = np.full((120, 17), usual, float)
+    scores[:, COCO_17.index("left_wrist")] /= 5
+    seen = lift(pixels_of(DANCE), COCO_17, 30, scores).confidence >= SEEN
+    assert seen[:, Joint.RIGHT_WRIST].all() and not seen[:, Joint.LEFT_WRIST].any()
+
+
 def test_jitter_is_removed():
     pixels = pixels_of(DANCE)
     noise = np.random.default_rng(0).normal(0, 2.5, pixels.shape)  # 20 mm
