@@ -1,0 +1,73 @@
+"""Where the counts of a recording fall: by a given tempo, by its music, or by the movement itself."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d
+
+from motion.clip import Motion, resample
+from motion.counts import beat_grid
+from motion.skeleton import Array
+from runtime.errors import BadInputError
+
+_FPS = 30
+_TEMPI = np.arange(60, 180, 0.25)
+# Most dance music is within an octave of this tempo, which decides between half and double time.
+_USUAL_BPM, _OCTAVES = 108, 0.45
+# A tempo is judged over stretches this long, so that one which drifts a little still shows.
+_STRETCH_SECONDS = 16
+# How much accents count when they come every second beat, every beat and every half beat.
+_ACCENTS = {0.25: 0.5, 0.5: 0.7, 1: 1.0, 2: 0.7}
+
+
+def with_beats(motion: Motion, bpm: float | None = None, music: Path | None = None) -> Motion:
+    """A given tempo counts from the first frame, and the music is taken to start there."""
+    if bpm is not None:
+        return replace(motion, beats=beat_grid(bpm, motion.seconds))
+    if music is not None:
+        from motion.music import music_beats
+
+        return replace(motion, beats=music_beats(music, motion.seconds))
+    return motion if motion.beats is not None else replace(motion, beats=movement_beats(motion))
+
+
+def movement_beats(motion: Motion) -> Array:
+    """The steady grid on which the dancer most often arrives and pauses."""
+    stillness = _stillness(resample(motion, _FPS))
+    if motion.seconds < 2 or stillness.std() < 1e-3:
+        raise BadInputError(
+            "The recording is too short or too still to show a beat.",
+            "Give its tempo with --bpm, or its music.",
+        )
+    size = _STRETCH_SECONDS * _FPS
+    stretches = np.array_split(stillness, -(-len(stillness) // size))
+    strength = sum(
+        weight * np.abs(_pulse(stretch, _TEMPI * multiple))
+        for stretch in stretches
+        for multiple, weight in _ACCENTS.items()
+    )
+    rough = _TEMPI[np.argmax(strength * np.exp(-0.5 * (np.log2(_TEMPI / _USUAL_BPM) / _OCTAVES) ** 2))]
+    nearby = rough + np.linspace(-1, 1, 81)
+    pulses = _pulse(stillness, nearby)
+    best = np.argmax(np.abs(pulses) + np.abs(_pulse(stillness, 2 * nearby)))
+    # A first beat just before the first frame still starts count 1.
+    phase = (np.angle(pulses[best]) / (2 * np.pi) + 0.3) % 1 - 0.3
+    return np.maximum(beat_grid(nearby[best], motion.seconds, phase * 60 / nearby[best]), 0)
+
+
+def _stillness(motion: Motion) -> Array:
+    """How much slower than in the second around it the body is, at each frame."""
+    if motion.frames < 3:
+        return np.zeros(motion.frames)
+    speeds = np.nan_to_num(np.linalg.norm(np.gradient(motion.joints, axis=0), axis=-1)) * motion.fps
+    pace = np.sqrt(speeds + 0.05).mean(axis=1)
+    stillness: Array = gaussian_filter1d(pace, 0.4 * motion.fps) - pace
+    return stillness
+
+
+def _pulse(signal: Array, tempi: Array) -> np.typing.NDArray[np.complex128]:
+    """The signal's Fourier coefficient at each tempo. Its angle is the phase of the first peak."""
+    minutes = np.arange(len(signal)) / _FPS / 60
+    pulse: np.typing.NDArray[np.complex128] = np.exp(2j * np.pi * np.outer(tempi, minutes)) @ signal
+    return pulse

@@ -1,0 +1,72 @@
+"""Recordings stored as arrays: our .npz, a detector's .npy, and the pickles of AIST++."""
+
+import io
+import zipfile
+import zlib
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motion.cleanup import mended
+from motion.clip import Motion
+from motion.formats.aistpp import FPS, motion_from_smpl, unpickle_arrays
+from motion.formats.keypoints import Keypoints
+from runtime.errors import BadInputError
+from runtime.files import open_zip
+
+MAX_UNPACKED_MEGABYTES = 1000
+
+
+def read_npz(path: Path, fps: float | None) -> Motion:
+    with open_zip(path, MAX_UNPACKED_MEGABYTES) as archive:
+        try:
+            arrays = {Path(name).stem: _array(archive.read(name)) for name in archive.namelist()}
+        except (zipfile.BadZipFile, zlib.error, RuntimeError) as error:
+            raise BadInputError(f"It is damaged: {error}.", "Save it again.") from error
+    if "joints" not in arrays or not (fps or ("fps" in arrays and arrays["fps"].size == 1)):
+        raise BadInputError(
+            f"It holds {', '.join(arrays) or 'nothing'}.",
+            "Save `joints` (frames × 24 × 3) and one number, `fps`.",
+        )
+    keypoints = Keypoints.of_array(arrays["joints"])
+    confidence = arrays.get("confidence", keypoints.confidence)
+    if confidence is not None and confidence.shape != keypoints.points.shape[:2]:
+        raise BadInputError("Its `confidence` is not frames × joints.", "Save it so, or leave it out.")
+    motion = replace(keypoints, confidence=confidence).motion(fps or float(arrays["fps"].item()))
+    return replace(motion, beats=arrays.get("beats"))
+
+
+def read_npy(path: Path, fps: float | None) -> Motion:
+    return Keypoints.of_array(_array(path.read_bytes())).motion(fps)
+
+
+def read_pickle(path: Path, fps: float | None) -> Motion:
+    arrays = unpickle_arrays(path.read_bytes())
+    for name in ("keypoints3d_optim", "keypoints3d"):
+        if name in arrays:
+            return Keypoints.of_array(arrays[name]).motion(fps or FPS)
+    if "keypoints2d" in arrays and arrays["keypoints2d"].ndim == 4 and len(arrays["keypoints2d"]):
+        # The first of the cameras faces the dancer.
+        return Keypoints.of_array(arrays["keypoints2d"][0]).motion(fps or FPS)
+    return mended(replace(motion_from_smpl(arrays), fps=fps or FPS))
+
+
+def write_npz(motion: Motion) -> bytes:
+    arrays: dict[str, Any] = {"joints": motion.joints, "fps": motion.fps, "confidence": motion.confidence}
+    file = io.BytesIO()
+    np.savez_compressed(file, **arrays, **({} if motion.beats is None else {"beats": motion.beats}))
+    return file.getvalue()
+
+
+def _array(content: bytes) -> NDArray[Any]:
+    try:
+        array: NDArray[Any] = np.lib.format.read_array(io.BytesIO(content), allow_pickle=False)
+    except (ValueError, MemoryError) as error:
+        raise BadInputError(
+            f"It is cut short, or holds something other than plain arrays ({error}).",
+            "Save it again with numpy.",
+        ) from error
+    return array

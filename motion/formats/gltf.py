@@ -1,0 +1,107 @@
+"""Binary glTF: our skeleton as an animated skin, with a plain body so that any viewer shows it."""
+
+import json
+import struct
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.spatial.transform import Rotation
+
+from motion.clip import Motion
+from motion.rotations import joint_rotations
+from motion.skeleton import BONES, JOINT_COUNT, JOINT_NAMES, REST_JOINTS, REST_OFFSETS, Array, Joint, frame_of
+
+_COMPONENTS = {"float32": 5126, "uint16": 5123}
+_TYPES = {1: "SCALAR", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
+# A bone is drawn as two pyramids, base to base: its two ends, then a ring of four.
+_SPINDLE = np.array([(0, 0, 0), (0, 1, 0), (1, 0.3, 0), (0, 0.3, -1), (-1, 0.3, 0), (0, 0.3, 1)])
+_FACES = np.array(
+    [face for n in range(4) for face in ((1, 2 + n, 2 + (n + 1) % 4), (0, 2 + (n + 1) % 4, 2 + n))]
+)
+
+
+class _Buffer:
+    def __init__(self) -> None:
+        self.content = bytearray()
+        self.views: list[dict[str, Any]] = []
+        self.accessors: list[dict[str, Any]] = []
+
+    def add(self, rows: NDArray[Any], dtype: str = "float32", *, bounds: bool = False) -> int:
+        rows = np.ascontiguousarray(rows, dtype).reshape(len(rows), -1)
+        self.views.append({"buffer": 0, "byteOffset": len(self.content), "byteLength": rows.nbytes})
+        self.content += rows.tobytes() + bytes(-rows.nbytes % 4)
+        shape = {"componentType": _COMPONENTS[dtype], "count": len(rows), "type": _TYPES[rows.shape[1]]}
+        limits = {"min": rows.min(axis=0).tolist(), "max": rows.max(axis=0).tolist()} if bounds else {}
+        self.accessors.append({"bufferView": len(self.views) - 1, **shape, **limits})
+        return len(self.accessors) - 1
+
+
+def write_glb(motion: Motion) -> bytes:
+    """Metres, y up, with a T as the rest pose."""
+    buffer = _Buffer()
+    inverse_binds = np.tile(np.eye(4), (JOINT_COUNT, 1, 1))
+    # glTF stores matrices column by column.
+    inverse_binds[:, 3, :3] = -REST_JOINTS
+    document = {
+        "asset": {"version": "2.0", "generator": "DanceKG"},
+        "scene": 0,
+        "scenes": [{"nodes": [0, JOINT_COUNT]}],
+        "nodes": [*map(_node, range(JOINT_COUNT)), {"name": "dancer", "mesh": 0, "skin": 0}],
+        "skins": [{"joints": list(range(JOINT_COUNT)), "inverseBindMatrices": buffer.add(inverse_binds)}],
+        "materials": [{"pbrMetallicRoughness": {"baseColorFactor": [0.8, 0.4, 0.2, 1], "metallicFactor": 0}}],
+        "meshes": [{"primitives": [_body(buffer)]}],
+        "animations": [_animation(motion, buffer)],
+        "accessors": buffer.accessors,
+        "bufferViews": buffer.views,
+        "buffers": [{"byteLength": len(buffer.content)}],
+    }
+    text = json.dumps(document, separators=(",", ":")).encode()
+    chunks = ((b"JSON", text + b" " * (-len(text) % 4)), (b"BIN\0", bytes(buffer.content)))
+    body = b"".join(struct.pack("<I", len(content)) + kind + content for kind, content in chunks)
+    return b"glTF" + struct.pack("<II", 2, 12 + len(body)) + body
+
+
+def _node(joint: int) -> dict[str, Any]:
+    node = {
+        "name": JOINT_NAMES[joint],
+        "translation": (REST_OFFSETS if joint else REST_JOINTS)[joint].tolist(),
+    }
+    children = [child for parent, child in BONES if parent == joint]
+    return node | ({"children": children} if children else {})
+
+
+def _body(buffer: _Buffer) -> dict[str, Any]:
+    parts: list[tuple[int, Array, float]] = [(parent, REST_OFFSETS[child], 0.03) for parent, child in BONES]
+    parts.append((Joint.HEAD, np.array([0, 0.2, 0.01]), 0.08))
+    vertices = [
+        REST_JOINTS[joint]
+        + (_SPINDLE * (girth, np.linalg.norm(bone), girth)) @ frame_of(np.array([0.5, 0.1, 0.9]), bone).T
+        for joint, bone, girth in parts
+    ]
+    moved_by = np.repeat([(joint, 0, 0, 0) for joint, _, _ in parts], len(_SPINDLE), axis=0)
+    attributes = {
+        "POSITION": buffer.add(np.concatenate(vertices), bounds=True),
+        "JOINTS_0": buffer.add(moved_by, "uint16"),
+        "WEIGHTS_0": buffer.add(np.tile((1, 0, 0, 0), (len(moved_by), 1))),
+    }
+    faces = np.concatenate([_FACES.ravel() + part * len(_SPINDLE) for part in range(len(parts))])
+    return {"attributes": attributes, "indices": buffer.add(faces, "uint16"), "material": 0}
+
+
+def _animation(motion: Motion, buffer: _Buffer) -> dict[str, Any]:
+    times = buffer.add(np.arange(motion.frames) / motion.fps, bounds=True)
+    rotations = Rotation.from_matrix(joint_rotations(motion.joints).reshape(-1, 3, 3))
+    quaternions = rotations.as_quat().reshape(motion.frames, JOINT_COUNT, 4)
+    # A quaternion and its negative are one rotation, but some players blend the long way between them.
+    quaternions[1:] *= np.where((quaternions[1:] * quaternions[:-1]).sum(-1) < 0, -1, 1).cumprod(0)[..., None]
+    tracks = [(0, "translation", motion.joints[:, 0])]
+    tracks += [(joint, "rotation", quaternions[:, joint]) for joint in range(JOINT_COUNT)]
+    return {
+        "name": "dance",
+        "samplers": [{"input": times, "output": buffer.add(values)} for _, _, values in tracks],
+        "channels": [
+            {"sampler": number, "target": {"node": node, "path": path}}
+            for number, (node, path, _) in enumerate(tracks)
+        ],
+    }
