@@ -10,7 +10,16 @@ from strawberry.types import ExecutionContext
 
 from api.errors import ExplainErrors
 from api.limits import ShapeLimits, TextLimits
-from api.schema import curation, entities, ingestion, jobs, predictions, recommendations, textbook
+from api.schema import (
+    curation,
+    entities,
+    ingestion,
+    jobs,
+    predictions,
+    recognition,
+    recommendations,
+    textbook,
+)
 
 QUERIES = (
     entities.EntityQueries,
@@ -21,6 +30,7 @@ QUERIES = (
 )
 MUTATIONS = (
     ingestion.IngestionMutations,
+    recognition.RecognitionMutations,
     textbook.TextbookMutations,
     curation.CurationMutations,
     predictions.PredictionMutations,
