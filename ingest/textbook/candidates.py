@@ -19,7 +19,8 @@ _NUMBERING = re.compile(
 )
 _ARTICLE = re.compile(r"(?:how to (?:do|dance|make) )?(?:the|an?) (?!la )", re.IGNORECASE)
 _ENTRY = re.compile(
-    r"(?P<name>[^\W\d][\w'’ /-]{1,60}?)(?P<gloss>(?: ?[(\[][^()\[\]]{1,80}[)\]]){0,2})(?P<mark>\.? ?[—–]|:| -+ |\. | is\b,?| consists |, ) ?"
+    r"(?P<name>[^\W\d][\w'’ /-]{1,60}?)(?P<gloss>(?: ?[(\[][^()\[\]]{1,80}[)\]]){0,2})"
+    r"(?P<mark>\.? ?[—–]|:| -+ |\. | is\b,?| consists |, ) ?"
 )
 _GLOSSED = re.compile(r"([^\W\d][\w'’ /-]{1,60}?)\.? (\([^()]{3,80}\))\.?")
 _QUOTED = re.compile(r"[“\"]([^\W\d][\w'’ -]{2,40}?)[,.]?[”\"]")
@@ -29,6 +30,9 @@ _CAPITALISED = re.compile(
 _PLAIN_SUBJECT = re.compile(r"(?:The|An?) ((?:[\w'’-]+ ){0,3}?[\w'’-]+) (?=is |consists )")
 _PLAIN_CALLED = re.compile(
     rf"\b(?:called|known as|termed) (?:the|an?) [“\"]?((?:[\w-]+[”\"]? ){{1,2}}{MOVE_NOUN})\b"
+)
+_PLAIN_NEXT = re.compile(
+    rf"\b(?:(?:next|first|second|last) (?:\w+ )?is|come to) (?:the|an?) [“\"]?([\w-]+[”\"]? {MOVE_NOUN})[.,:]"
 )
 _STARTS_SUBJECT = re.compile(r"(?:^|[,;:] |\bthat )(?:[Tt]he|[Aa]n?) [“\"]?$|^$")
 _ASIDE = r"[”\"]?(?: ?\([^()]{1,80}\)|, [^,]{1,60},)?"
@@ -46,6 +50,7 @@ class Origin(StrEnum):
     HEADING = "heading"
     ENTRY = "entry"
     PROSE = "definition"
+    LIST = "list item"
 
 
 @dataclass(eq=False)
@@ -62,6 +67,11 @@ class Candidate:
     marked: bool = True
     numbered: bool = False
 
+    @property
+    def holder(self) -> Section | None:
+        """The section that it stands in, beside its peers."""
+        return self.section.parent if self.origin is Origin.HEADING else self.section
+
 
 def candidates_in(paragraphs: list[Paragraph]) -> list[Candidate]:
     """In reading order, so that a section comes before what it holds."""
@@ -71,13 +81,14 @@ def candidates_in(paragraphs: list[Paragraph]) -> list[Candidate]:
     found: list[Candidate | None] = []
     unfinished = None
     for paragraph in paragraphs:
-        entry = _entry(paragraph)
+        listed = _listed(paragraph)
+        entry = None if listed else _entry(paragraph)
         if body := bodies.pop(paragraph.section, None):
             # A heading with entries right under it names their group.
             is_group = entry and entry.marked and entry.name != name_of(paragraph.section.heading)
             found.append(None if is_group else _heading(paragraph.section, body))
             unfinished = None
-        found.append(entry)
+        found.append(entry or listed)
         if unfinished and not entry and not _NUMBERING.match(paragraph.block.text):
             unfinished.body += paragraph.sentences
             unfinished.definition = paragraph.block.text
@@ -104,7 +115,11 @@ def name_of(printed: str) -> str:
     name = re.sub(r"[“”\"]| ?[(\[].*|(?::|—| [–-] ).*", "", name).strip(" .,;")
     name = name[article.end() :] if (article := _ARTICLE.match(name)) else name
     folded = fold(name)
-    if len(folded) < 3 or len(folded.split()) > MOST_WORDS or re.search(r"[!?$@=_<>]|^\d", name):
+    if (
+        len(folded) < 3
+        or len(folded.split()) > MOST_WORDS
+        or re.search(r"[!?$@=_<>©]|^\d+$|(?<!N[oO]\.) \d+\b(?!-)", name)
+    ):
         return ""
     if LABEL.fullmatch(folded) or _NOT_IN_NAMES.search(folded):
         return ""
@@ -158,6 +173,17 @@ def _entry(paragraph: Paragraph) -> Candidate | None:
     )
 
 
+def _listed(paragraph: Paragraph) -> Candidate | None:
+    """An item that is a name and no more, as a syllabus lists its figures."""
+    text, sentences = paragraph.block.text, paragraph.sentences
+    if not (paragraph.block.listed or re.match(r"\d+[.)] ", text)) or len(text) > 70 or not is_title(text):
+        return None
+    if sentences[0].label and "variations" not in sentences[0].label.lower():
+        return None
+    name = "" if re.search(r"[:;]|\d$", text) else name_of(re.sub(r" A(?:, [B-F])* and [B-F]$", "", text))
+    return Candidate(name, Origin.LIST, paragraph.section, sentences, "") if name else None
+
+
 def _aliases(gloss: str) -> list[str]:
     return [
         title_case(other[1]) for other in re.finditer(rf"\({_OTHER_NAME.pattern}\)", gloss, re.IGNORECASE)
@@ -173,19 +199,25 @@ def _presents(before: str, name: str) -> bool:
 def _defined(paragraph: Paragraph, at: int) -> Iterator[Candidate]:
     sentence = paragraph.sentences[at]
     text = sentence.text
-    following = paragraph.sentences[at + 1 : at + 2]
+    following = [it for it in paragraph.sentences[at + 1 : at + 2] if not _PLAIN_SUBJECT.match(it.text)]
     body = [sentence, *(it for it in following if re.match(r"It |Its |This |Start ", it.text))]
     spans = dict.fromkeys(marked_spans(sentence), True)
-    for plain in (_PLAIN_SUBJECT.match(text), _PLAIN_CALLED.search(text)):
+    for plain in (
+        _PLAIN_SUBJECT.match(text),
+        _PLAIN_CALLED.search(text),
+        next_one := _PLAIN_NEXT.search(text),
+    ):
         if plain and not any(a < plain.end(1) and plain.start(1) < b for a, b in spans if b >= plain.end(1)):
             spans = {span: True for span in spans if not plain.start(1) <= span[0] < plain.end(1)}
-            spans[plain.span(1)] = False
+            spans[plain.span(1)] = plain is next_one
     for (start, end), marked in spans.items():
         before, after = text[:start], text[end:]
         if _STARTS_SUBJECT.search(before[-12:]) and (
             _DEFINES.match(after) or (marked and _DOES.match(after))
         ):
             definition = re.sub(f"^{_ASIDE} ", "", after)
+        elif next_one and next_one.span(1) == (start, end):
+            definition = before + after
         elif _CALLS.search(before[-25:]) or (
             marked and after[:1] in ".:," and _presents(before, text[start:end])
         ):

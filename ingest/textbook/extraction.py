@@ -25,7 +25,7 @@ from kg.records import Entity, Link, Notice, Record, Suggestion
 from runtime.progress import track
 
 DESCRIPTION_CHARACTERS = 400
-_BEST_FIRST = (Origin.HEADING, Origin.ENTRY, Origin.PROSE)
+_BEST_FIRST = (Origin.HEADING, Origin.ENTRY, Origin.PROSE, Origin.LIST)
 
 
 class Extraction:
@@ -46,7 +46,7 @@ class Extraction:
         self._best: dict[str, Term] = {}
         for term in sorted(self._terms, key=lambda it: (not it.sure, _BEST_FIRST.index(it.found.origin))):
             self._best.setdefault(term.entry.id, term)
-            self._opened[term.found.body[0]] += [term] if term.sure else []
+            self._opened[term.found.body[0]] += [term] if term.sure and term.found.definition else []
 
     def records(self) -> Iterator[Record]:
         yield from self._defined()
@@ -59,7 +59,7 @@ class Extraction:
     def _defined(self) -> Iterator[Record]:
         for term in self._best.values():
             evidence = term.found.body[0].text
-            # The graph keeps a description from a more trusted source, and its own aliases are not the book's.
+            # Known moves are described too: the merge prefers a more trusted source's description.
             is_known = self._knowledge.catalogue.get(term.entry.id) is term.entry
             aliases = () if is_known else term.found.aliases
             entity = replace(self._entity(term.entry), aliases=aliases, properties=_description(term))
@@ -175,13 +175,16 @@ class Extraction:
         return Entity(entry.entity_class, entry.name, id=entry.id)
 
 
-def _description(term: Term) -> dict[str, str]:
+def _description(term: Term) -> dict[str, str | None]:
     description = ""
     for sentence in term.found.body:
         if description and len(description) + len(sentence.text) > DESCRIPTION_CHARACTERS:
             break
         description = f"{description} {sentence.text}".lstrip()
-    return {"description": description, "evidence": term.found.body[0].text}
+    return {
+        "description": description if term.found.definition else None,
+        "evidence": term.found.body[0].text,
+    }
 
 
 def _passage_entity(passage: Passage, position: int, work: Entity) -> Entity:

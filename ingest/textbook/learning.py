@@ -13,7 +13,9 @@ EXAMPLES = Path(__file__).parent / "examples"
 
 def examples(name: str) -> tuple[list[str], list[str]]:
     """The texts of a file in `examples/`, and their labels. A line "[label]" starts each group."""
-    texts, labels, label = [], [], ""
+    texts: list[str] = []
+    labels: list[str] = []
+    label = ""
     for line in (EXAMPLES / f"{name}.txt").read_text(encoding="utf-8").splitlines():
         if line.startswith("["):
             label = line.strip("[]")

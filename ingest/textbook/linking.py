@@ -18,8 +18,8 @@ from kg.ontology import MOVE, STYLE
 _DETERMINED = re.compile(r"\b(?:an?|the|each|every|two|three|four|your|one|of|into) [“\"]?$", re.IGNORECASE)
 # What follows a name that stands as a whole noun phrase.
 _ENDS_PHRASE = re.compile(
-    r"$|[^\w -]| (?:[^\w]|(?:and|or|is|are|was|in|on|to|with|from|by|as|at|for|that|which|then|before|after|first"
-    r"|can|may|must|should|\w+ed|\w+ly|\w+[^s]s)\b)"
+    r"$|[^\w -]| (?:[\W\d]|(?:and|or|is|are|was|in|on|to|with|from|by|as|at|for|that|which|then|before"
+    r"|after|first|can|may|must|should|\w+ed|\w+ly|\w+[^s]s)\b)"
 )
 _LISTED = re.compile(r"(?:^|[:,;] |, and |\()$")
 _FOREIGN_TAIL = re.compile(r" (?:en|de|à|sur|avec) \w")

@@ -17,7 +17,7 @@ from kg.ontology import MOVE
 MOST_WORDS_BETWEEN = 12
 _WORDS_AROUND = 4
 _FILLER = re.compile(
-    r"\b(?:an?|the|two|three|four|several|\d+|(?:usual|often|general|common|simp|essential)(?:ly)?) |[“”\"()]",
+    r"\b(?:an?|the|two|three|four|several|\d+|often|usually|generally|commonly|simply) |[“”\"()]",
     re.IGNORECASE,
 )
 _ASIDE = re.compile(r" ?\([^()]*\)")

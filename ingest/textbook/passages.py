@@ -1,5 +1,7 @@
 """A book cut into passages of a few paragraphs, and those into sentences."""
 
+import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -57,15 +59,24 @@ def paragraphs_of(book: Book) -> list[Paragraph]:
                     passage = Passage(owner, chapter, block.page)
                 text = block.text[start:end]
                 passage.text += ((" " if start else "\n\n") if passage.text else "") + text
-                stressed = tuple(
-                    (a - start, min(b, end) - start) for a, b in block.stressed if start <= a < end
-                )
+                stressed = _within(block.stressed, start, end)
                 paragraph.sentences.append(Sentence(text, stressed, passage, "" if start else label))
     return paragraphs
 
 
+def _within(spans: tuple[Span, ...], start: int, end: int) -> tuple[Span, ...]:
+    inside = spans[bisect_left(spans, (start,)) : bisect_left(spans, (end,))]
+    return tuple((a - start, min(b, end) - start) for a, b in inside)
+
+
 def is_label(section: Section) -> bool:
     return bool(LABEL.fullmatch(fold(section.heading)))
+
+
+def has_counted_parts(section: Section, parts: str) -> bool:
+    """Whether it has subheadings such as "First step" or "Figure 1". `parts` is a pattern for the noun."""
+    first = re.compile(rf"first (?:{parts})|(?:{parts}) (?:1|i|one)$")
+    return any(is_label(child) and first.match(fold(child.heading)) for child in section.children)
 
 
 def _labelled(section: Section, label: str) -> Iterator[tuple[Block, str]]:

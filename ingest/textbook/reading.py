@@ -15,23 +15,25 @@ from ingest.textbook.wording import is_title, title_case
 from runtime.errors import BadInputError
 from runtime.files import require_file
 
-MAX_MEGABYTES = 500
-MAX_TEXT_MEGABYTES = 30
-_PACKED = {".pdf": read_pdf, ".epub": read_epub, ".docx": read_docx}
-_READERS: dict[str, Callable[[Path, Manuscript], None]] = {
-    **_PACKED,
-    **dict.fromkeys((".html", ".htm", ".xhtml"), read_html),
-    **dict.fromkeys((".md", ".markdown"), read_markdown),
-    **dict.fromkeys((".txt", ".text"), read_plain),
+# Each reader, and the largest file in megabytes. Pictures make the first three large.
+_FORMATS: dict[str, tuple[Callable[[Path, Manuscript], None], int]] = {
+    ".pdf": (read_pdf, 500),
+    ".epub": (read_epub, 500),
+    ".docx": (read_docx, 500),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), (read_html, 30)),
+    **dict.fromkeys((".md", ".markdown"), (read_markdown, 5)),
+    **dict.fromkeys((".txt", ".text"), (read_plain, 10)),
 }
-SUFFIXES = tuple(_READERS)
+SUFFIXES = tuple(_FORMATS)
 
 _GUTENBERG_START = re.compile(
     r"\*\*\* ?START OF TH\w+ PROJECT GUTENBERG|\*END\*\W*THE SMALL PRINT", re.IGNORECASE
 )
 _GUTENBERG_END = re.compile(r"(?:\*\*\* ?)?END OF (?:TH\w+ )?PROJECT GUTENBERG", re.IGNORECASE)
 _GUTENBERG_FIELD = r"\b{}: (.+?)(?= [A-Z][a-z]+(?: [Dd]ate)?: |$)"
-_PRODUCERS = re.compile(r"(?:Produced|E-?text prepared) by |.{0,200}(?:pgdp\.net|Project Gutenberg)")
+_PRODUCERS = re.compile(
+    r"(?:Produced|E-?text prepared) by |\W?Transcriber.?s.? Notes?: |.{0,200}(?:pgdp\.net|Project Gutenberg)"
+)
 _APPARATUS = re.compile(
     r"(?:table of )?contents|(?:general |subject )?index|bibliography|references|copyright|acknowledge?ments"
     r"|(?:list of )?(?:\w+ )?(?:illustrations|plates)|transcriber.?s? notes?",
@@ -71,19 +73,19 @@ class Book:
 
 
 def check_file(path: Path) -> None:
-    suffix = path.suffix.lower()
-    require_file(path, MAX_MEGABYTES if suffix in _PACKED or suffix not in _READERS else MAX_TEXT_MEGABYTES)
-    if suffix not in _READERS:
+    if path.suffix.lower() not in _FORMATS:
         raise BadInputError(
             f"{path.name} is not a kind of book that can be read.",
             f"Save it as one of {', '.join(SUFFIXES)}.",
         )
+    require_file(path, _FORMATS[path.suffix.lower()][1])
 
 
 def read_book(path: Path) -> Book:
     check_file(path)
     manuscript = Manuscript(path.name)
-    _READERS[path.suffix.lower()](path, manuscript)
+    read, _ = _FORMATS[path.suffix.lower()]
+    read(path, manuscript)
     blocks = list(_mended(_with_headings(_without_gutenberg(manuscript))))
     sections = _sections(blocks)
     if not any(section.paragraphs for section in sections):
@@ -122,8 +124,8 @@ def _with_headings(blocks: list[Block]) -> Iterator[Block]:
         elif _PAGE_AT_END.search(text) or text[-1] in ",;" or text[0] in '([“"' or len(text) < 3:
             yield block
         elif text.replace(" No. ", "").isupper():
-            yield replace(block, level=_UNMARKED + (1 if block.space_above > 2 else 2))
-        elif len(following.text) > 40 and _stands_out(block):
+            yield replace(block, level=_UNMARKED + (1 if block.space_above > 2 else 2 + text[0].isdigit()))
+        elif len(following.text) > 40 and not following.text[0].isdigit() and _stands_out(block):
             yield replace(block, level=_UNMARKED + (1 if block.space_above > 2 else 3))
         else:
             yield block

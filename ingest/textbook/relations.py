@@ -8,6 +8,7 @@ from the examples that let it start on an empty graph, and then judges every pai
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ from kg.catalogue import Entry
 from kg.ontology import MOVE, STYLE, Relation, allows
 
 SURE, WORTH_REVIEW = 0.8, 0.5
+_UNSURE = 0.75
 NONE = "none"
 # Two linked things are often named together for another reason, and a missing link is not a false one.
 _DISTANT_WEIGHT, _UNLINKED_WEIGHT = 0.5, 0.2
@@ -90,6 +92,9 @@ def _fact(pair: Pair, label: str, chance: float) -> Fact | None:
         tail.entity_class, Relation.REQUIRES_SKILL, head.entity_class
     ):
         head, relation, tail = tail, Relation.REQUIRES_SKILL, head
+    if pair.before.endswith(" of"):
+        # "A variation of X is based on Y" does not speak of X itself.
+        chance = min(chance, _UNSURE)
     if not allows(head.entity_class, relation, tail.entity_class):
         return None
     # A move's style is part of its identity, so only a curator gives it a second one.
@@ -97,7 +102,7 @@ def _fact(pair: Pair, label: str, chance: float) -> Fact | None:
         return (
             None
             if tail.id in head.style_ids
-            else Fact(head, relation, tail, pair.sentence, min(chance, SURE - 0.05))
+            else Fact(head, relation, tail, pair.sentence, min(chance, _UNSURE))
         )
     return Fact(head, relation, tail, pair.sentence, chance)
 
@@ -123,5 +128,5 @@ def _features(wordings: list[Wording], encode: Encode) -> Any:
 def _word_pairs(wording: Wording) -> list[str]:
     before, between, after = (re.findall(r"\w+|[:;]", part) for part in wording)
     joined = ["X", *between, "Y"]
-    pairs = [f"{word} {following}" for word, following in zip(joined, joined[1:], strict=False)]
+    pairs = [f"{word} {following}" for word, following in pairwise(joined)]
     return [*between, *pairs, *(f"{word} <" for word in before), *(f"> {word}" for word in after[:2])]

@@ -66,6 +66,9 @@ class Styles:
         last = [it for it in self._finder.find(name) if it.end == len(name)]
         return last[0].entries[0] if last and not _NEEDS_DANCING.fullmatch(name[last[0].start :]) else None
 
+    def is_headed_by_one(self, section: Section) -> bool:
+        return self._named_in(section.heading) is not None
+
     def is_title(self, name: str) -> bool:
         return fold(name) in self._title
 

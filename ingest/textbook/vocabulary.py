@@ -5,15 +5,27 @@ import re
 from kg.names import fold
 
 
+def _names(words: str) -> list[str]:
+    return [word.replace("_", " ") for word in words.split()]
+
+
 def _listed(words: str) -> str:
-    return f"(?:{'|'.join(word.replace('_', ' ') for word in words.split())})"
+    return f"(?:{'|'.join(_names(words))})"
 
 
 # What a definition says that a move is, and what the name of one may end in.
 MOVE_NOUN = _listed(
     """step movement move figure turn spin jump leap hop kick slide glide pose posture walk run bend tap
-    brush beat roll swing rise pivot stretch lift dip freeze drop circle rotation action motion combination
+    brush beat roll swing rise pivot stretch lift dip freeze drop circle action motion combination
     variation strike stamp spring chain twist wave shuffle isolation break stand"""
+)
+MOVE_NAME = re.compile(rf"(?:.* )?(?:{MOVE_NOUN}|basic)")
+_IS_A = (
+    r"(?i)(?:is |are )?(?:\w+ly )?(?:an?|the|one of the) (?:(?!(?:of|in|to|for|that|with) )[\w'’-]+,? ){0,4}?"
+)
+IS_A_MOVE = re.compile(rf"{_IS_A}(?:series of (?:\w+ ){{0,2}})?{MOVE_NOUN}s?\b(?! danc)")
+IS_A_DANCE = re.compile(
+    rf"{_IS_A}dances?\b(?! (?:step|mov|fig|floor|hall))|.{{0,80}}\bdance,? (?:called|known as)"
 )
 BODY_WORD = re.compile(
     r"\b"
@@ -57,16 +69,18 @@ FAULT_LABEL = (
 )
 # These head a part of what is said about a move, and are never the name of one. All match folded text.
 LABEL = re.compile(
-    rf"(?:the )?(?:{_ORDINAL} {_PART}s?(?: \d+ \w+)?|{_PART}s? {_NUMBER}(?: (?:and |to )?{_NUMBER})*|{FAULT_LABEL}|"
+    rf"(?:the )?(?:{_ORDINAL} {_PART}s?(?: \d+ \w+)?|{FAULT_LABEL}|"
+    rf"{_PART}s? {_NUMBER}(?: (?:and |to )?{_NUMBER})*|"
     + _listed(
         """(?:teaching_|safety_)?(?:notes?|tips?|cues?|points) timing counts? rhythm tempo level description
         definition execution footwork preparation position finale coda measures bars prerequisites? requires
         skills?(?:_needed|_required)? precedes? preceded_by follows? followed_by leads_(?:in)?to see_also
-        how_to(?:_\\w+)?(?:_it)? instructions method variations? (?:leader|follower|man|lady|woman|gentleman)s?
-        (?:leader|follower|man|lady|woman|gentleman)s_(?:steps|part|footwork) examples? warning caution fix
-        corrections? drills? practice purpose also_called pronunciation translation alignment
+        how_to(?:_\\w+)?(?:_it)? instructions method (?:\\w+_)?variations
+        (?:leader|follower|man|lady|woman|gentleman)s?(?:_steps|_part|_footwork)? examples? warning
+        caution fix corrections? drills? practice purpose also_called pronunciation translation alignment
         (?:start|end|finish)(?:ing)?(?:_position)? and slow quick left right repeat remember important
-        miscellaneous term name pas temps step figure move meaning before_you_(?:start|begin) watch_(?:out_)?for"""
+        miscellaneous term name pas temps step figure move
+        meaning before_you_(?:start|begin) watch_(?:out_)?for"""
     )
     + ")"
 )
@@ -76,12 +90,14 @@ TOPIC = re.compile(
     + _listed(
         """introduction preface foreword conclusion summary appendix glossary terms terminology vocabulary
         history origins? etiquette music techniques? method basics fundamentals principles overview steps
-        figures moves movements positions dances dancing exercises routines? combinations? lessons? class(?:es)?
+        figures moves movements positions dances dancing exercises routines? combinations?
+        lessons? class(?:es)? couples
         training warm_?up cool_?down safety shoes costumes? posture frame hold holds teaching
         theme embellishments? jumps turns kicks leaps barre cent(?:re|er) work feet hands arms partners
-        dancers? directions? connection musicality styling sounds"""
+        dancers? directions? connection musicality styling sounds turn_?out spotting ballon epaulement
+        floorcraft rise_and_fall line_of_dance"""
     )
-    + r"|(?:of|on) .*|.*\b(?:how|why|what|when|who|you|your|our|we|is|are|about|chapter|for|called)\b.*"
+    + r"|(?:of|on|to) .*|.*\b(?:how|why|what|when|who|you|your|our|we|is|are|about|chapter|for|called)\b.*"
 )
 # The entries or subsections under such a heading are likely to be moves.
 MOVE_LIST = re.compile(
@@ -89,104 +105,18 @@ MOVE_LIST = re.compile(
 )
 
 # Styles that a heading may name although the graph lacks them.
-DANCES = (
-    *[
-        "Bachata",
-        "Balboa",
-        "Ballet",
-        "Beguine",
-        "Bharatanatyam",
-        "Bolero",
-        "Cakewalk",
-        "Cancan",
-        "Charleston",
-        "Cotillion",
-        "Cumbia",
-        "Czardas",
-        "Fandango",
-        "Flamenco",
-        "Forró",
-        "Foxtrot",
-        "Galop",
-        "Gavotte",
-        "Hornpipe",
-        "Hula",
-        "Hustle",
-        "Jig",
-        "Jitterbug",
-        "Jive",
-        "Kathak",
-        "Kathakali",
-        "Kizomba",
-        "Krump",
-        "Lancers",
-        "Mambo",
-        "Maxixe",
-        "Mazurka",
-        "Merengue",
-        "Milonga",
-        "Minuet",
-        "Odissi",
-        "One-Step",
-        "Pavane",
-        "Polka",
-        "Polonaise",
-        "Quadrille",
-        "Quickstep",
-        "Redowa",
-        "Reel",
-        "Rumba",
-        "Salsa",
-        "Samba",
-        "Schottische",
-        "Sevillanas",
-        "Tango",
-        "Tarantella",
-        "Two-Step",
-        "Breaking",
-        "Popping",
-        "Locking",
-        "Waacking",
-        "Waltz",
-        "Zouk",
-        "Boston",
-        "Tap",
-        "Jazz",
-        "Contemporary",
-        "Ballroom",
-    ],
-    *("Argentine Tango", "Cha Cha", "East Coast Swing", "Hip-hop", "Lindy Hop", "Paso Doble", "Turkey Trot"),
-    *("Viennese Waltz", "West Coast Swing"),
+DANCES = _names(
+    """Argentine_Tango Bachata Balboa Ballet Ballroom Beguine Bharatanatyam Bolero Boston Breaking Cakewalk
+    Cancan Cha_Cha Charleston Contemporary Cotillion Cumbia Czardas East_Coast_Swing Fandango Flamenco Forró
+    Foxtrot Galop Gavotte Hip-hop Hornpipe Hula Hustle Jazz Jig Jitterbug Jive Kathak Kathakali Kizomba Krump
+    Lancers Lindy_Hop Locking Mambo Maxixe Mazurka Merengue Milonga Minuet Odissi One-Step Paso_Doble Pavane
+    Peabody Polka Polonaise Popping Quadrille Quickstep Redowa Reel Rumba Salsa Samba Schottische Sevillanas
+    Tango Tap Tarantella Turkey_Trot Two-Step Viennese_Waltz Waacking Waltz West_Coast_Swing Zouk"""
 )
 # These name a style only before "dance" or "dancing".
-KINDS_OF_DANCE = tuple(
-    [
-        "Acrobatic",
-        "African",
-        "Belly",
-        "Blues",
-        "Character",
-        "Clog",
-        "Contra",
-        "Country",
-        "Folk",
-        "Greek",
-        "Highland",
-        "Hungarian",
-        "Indian",
-        "Irish",
-        "Italian",
-        "Latin",
-        "Line",
-        "Modern",
-        "Morris",
-        "Round",
-        "Russian",
-        "Scottish",
-        "Spanish",
-        "Square",
-        "Swing",
-    ]
+KINDS_OF_DANCE = _names(
+    """Acrobatic African Belly Blues Character Clog Contra Country Folk Greek Highland Hungarian Indian Irish
+    Italian Latin Line Modern Morris Round Russian Scottish Spanish Square Swing"""
 )
 
 

@@ -8,39 +8,8 @@ from kg.names import fold
 from runtime.text_encoder import _model_folder as model_folder
 
 LONGEST_SENTENCE = 600
-_SMALL_WORDS = frozenset(
-    [
-        "a",
-        "an",
-        "and",
-        "at",
-        "by",
-        "for",
-        "from",
-        "in",
-        "of",
-        "on",
-        "or",
-        "the",
-        "to",
-        "with",
-        "à",
-        "au",
-        "aux",
-        "avec",
-        "de",
-        "del",
-        "des",
-        "du",
-        "el",
-        "en",
-        "et",
-        "la",
-        "le",
-        "les",
-        "sur",
-        "y",
-    ]
+_SMALL_WORD = re.compile(
+    "an?|and|at|by|for|from|in|o[fnr]|the|to|with|à|aux?|avec|de[ls]?|du|e[lnt]|l[ae]|les|sur"
 )
 _SENTENCE_END = re.compile(r"[.!?][\"'”’)\]]* (?=[\"'“‘(\[]?[^\W_])")
 _ABBREVIATION = re.compile(
@@ -70,7 +39,9 @@ def _shortened(text: str, start: int, end: int) -> list[Span]:
 
 def is_title(text: str) -> bool:
     """Whether each word that matters starts with a capital."""
-    return all(not word[0].islower() or word in _SMALL_WORDS or word[1:2] in "'’" for word in text.split())
+    return all(
+        not word[0].islower() or _SMALL_WORD.fullmatch(word) or word[1:2] in "'’" for word in text.split()
+    )
 
 
 def title_case(text: str) -> str:
@@ -82,7 +53,7 @@ def title_case(text: str) -> str:
         lower = word[0].lower()
         if re.fullmatch(r"[IVX]+", word[0]) or not (text.isupper() or word[0].islower()):
             return word[0]
-        if lower in _SMALL_WORDS and word.start() > 0 and word.end() < len(text):
+        if _SMALL_WORD.fullmatch(lower) and word.start() > 0 and word.end() < len(text):
             return lower
         return lower[:2] + lower[2:].capitalize() if lower[1:2] in ("'", "’") else lower.capitalize()
 

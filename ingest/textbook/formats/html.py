@@ -42,7 +42,7 @@ def read_html(path: Path, manuscript: Manuscript) -> None:
 
 
 def read_markdown(path: Path, manuscript: Manuscript) -> None:
-    text = read_text(path)
+    text = read_text(path).replace("\xa0", " ")
     if front := _FRONT_MATTER.match(text):
         fields = {name: value.strip(" \r\"'") for name, value in re.findall(r"(?m)^(\w+):(.*)", front[1])}
         manuscript.title, manuscript.author = fields.get("title", ""), fields.get("author", "")
@@ -78,7 +78,7 @@ class HtmlReader:
         self._cells = 0
 
     def read(self, html: str) -> None:
-        parser = etree.HTMLParser(target=self, encoding="utf-8", no_network=True, huge_tree=True)  # type: ignore[call-overload]
+        parser = etree.HTMLParser(target=self, encoding="utf-8", no_network=True, huge_tree=True)  # type: ignore[arg-type]
         # XHTML may close any element in its opening tag, and HTML would read on to the end of the file.
         parser.feed(re.sub(r"<(?:title|script|style)\b[^<>]*/>", "", html).encode() or b" ")
         parser.close()
@@ -92,8 +92,8 @@ class HtmlReader:
         outer, classes = self._open[-1], attributes.get("class", "")
         if page := _PAGE_ID.fullmatch(attributes.get("id") or attributes.get("name", "")):
             self._page = page[1]
-        turns_page = _PAGE_CLASS.search(f"{classes} {attributes.get('epub:type')} {attributes.get('role')}")
-        if turns_page := (turns_page and tag in ("span", "a", "hr")) or None:
+        roles = f"{classes} {attributes.get('epub:type')} {attributes.get('role')}"
+        if turns_page := tag in ("span", "a", "hr") and _PAGE_CLASS.search(roles):
             self._turn_page(attributes.get("title") or attributes.get("aria-label", ""))
         if tag in ("td", "th", "dd"):
             self._cells += self._first is not None

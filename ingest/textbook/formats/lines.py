@@ -13,6 +13,7 @@ _BULLET = re.compile(r"[-*•◦▪●\uf0b7] +")
 _OPENS_ENTRY = re.compile(r"\(?\d{1,3}[.)] |[^\W\d][\w'’ /()-]{1,40}(?::|--|—| [–-]) ?\S")
 _TABLE_ROW = re.compile(r"\S(?: {3,}|\t|\.{4}|(?: \.){3})[ .]*\S")
 _COUNTED_ROW = re.compile(r"[ .]{3}\d{1,4}$")
+_NUMBERED = re.compile(r"\d{1,3}[.)] +[^\W\d]")
 LONGEST_WRAPPED_LINE = 130
 
 
@@ -58,6 +59,8 @@ def _breaks(paragraph: list[Line], line: Line, width: int) -> bool:
     if line.level or (above.isupper() and text.isupper() and not _TABLE_ROW.search(above)):
         return False
     if _BULLET.match(text) or _COUNTED_ROW.search(above) or len(above) > LONGEST_WRAPPED_LINE:
+        return True
+    if _NUMBERED.match(text) and _NUMBERED.match(paragraph[0].text):
         return True
     if text[:1].islower():
         return False

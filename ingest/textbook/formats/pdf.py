@@ -5,7 +5,7 @@ import re
 import threading
 from collections import Counter
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
 from statistics import median_low
@@ -33,11 +33,15 @@ _TURN = threading.Lock()
 
 @dataclass(frozen=True, slots=True)
 class _Printed:
-    text: str
     marked: str
     size: float
     left: float
     baseline: float
+    upright: bool
+
+    @property
+    def text(self) -> str:
+        return self.marked.replace(STRESS, "").replace(UNSTRESS, "")
 
 
 def read_pdf(path: Path, manuscript: Manuscript) -> None:
@@ -81,22 +85,60 @@ def _pages(document: Any, name: str) -> tuple[list[str], list[list[_Printed]]]:
 
 
 def _printed_lines(page: Any) -> list[_Printed]:
-    lines, font, matrix = [], ctypes.create_string_buffer(256), raw.FS_MATRIX()
-    x, y = ctypes.c_double(), ctypes.c_double()
-    for line in re.finditer(r"\S[^\r\n]*", page.get_text_range()):
-        words, sizes = [], []
-        for word in re.finditer(r"\S+", line[0]):
-            at = raw.FPDFText_GetCharIndexFromTextIndex(page, line.start() + word.start())
-            raw.FPDFText_GetFontInfo(page, at, font, len(font), None)
-            words.append(f"{STRESS}{word[0]}{UNSTRESS}" if _STRESSING_FONT.search(font.value) else word[0])
-            if len(sizes) < 3:
-                # Some programs set all type at size 1, and scale it.
-                raw.FPDFText_GetMatrix(page, at, matrix)
-                sizes.append(raw.FPDFText_GetFontSize(page, at) * abs(complex(matrix.c, matrix.d)))
-        raw.FPDFText_GetCharOrigin(page, raw.FPDFText_GetCharIndexFromTextIndex(page, line.start()), x, y)
-        marked = " ".join(words).translate(_LIGATURES)
-        lines.append(_Printed(line[0].strip(), marked, round(min(sizes) * 2) / 2, x.value, y.value))
-    return lines
+    """In reading order. Where the page has two columns, the left one comes first."""
+    rows = [_cells(page, line) for line in re.finditer(r"\S[^\r\n]*", page.get_text_range())]
+    upright = [row for row in rows if row[0].upright]
+    rows = upright if 2 * len(upright) > len(rows) else rows
+    starts = Counter(round(cell.left) for row in rows for cell in row[1:])
+    middle = page.page.get_width() / 2
+    gutter = next(
+        (left for left, count in starts.most_common() if count >= 5 and abs(left - middle) < middle / 6), None
+    )
+    if gutter is None:
+        return [_joined(row) for row in rows]
+    halves = [
+        [cell for cell in row if (cell.left > gutter - 2) == right] for right in (False, True) for row in rows
+    ]
+    return [_joined(half) for half in halves if half]
+
+
+def _cells(page: Any, line: re.Match[str]) -> list[_Printed]:
+    """The line, cut where it has a wide gap."""
+    font, matrix, x, y = (
+        ctypes.create_string_buffer(256),
+        raw.FS_MATRIX(),
+        ctypes.c_double(),
+        ctypes.c_double(),
+    )
+    cells: list[tuple[_Printed, list[str]]] = []
+    reach = 0.0
+    for word in re.finditer(r"\S+", line[0]):
+        at = raw.FPDFText_GetCharIndexFromTextIndex(page, line.start() + word.start())
+        raw.FPDFText_GetFontInfo(page, at, font, len(font), None)
+        raw.FPDFText_GetCharOrigin(page, at, x, y)
+        if not cells or x.value > reach:
+            # Some programs set all type at size 1, and scale it.
+            raw.FPDFText_GetMatrix(page, at, matrix)
+            size = raw.FPDFText_GetFontSize(page, at) * abs(complex(matrix.c, matrix.d))
+            cells.append(
+                (_Printed("", round(size * 2) / 2, x.value, y.value, abs(matrix.a) >= abs(matrix.b)), [])
+            )
+        cells[-1][1].append(f"{STRESS}{word[0]}{UNSTRESS}" if _STRESSING_FONT.search(font.value) else word[0])
+        reach = x.value + cells[-1][0].size * (0.6 * len(word[0]) + 2.5)
+    return [replace(cell, marked=" ".join(words).translate(_LIGATURES)) for cell, words in cells]
+
+
+def _joined(cells: list[_Printed]) -> _Printed:
+    """A table's row reads as an entry: its first cell, a colon, and the rest."""
+    first, *rest = cells
+    if not rest:
+        return first
+    mark = ": " if first.text[-1:].isalpha() and len(first.text) < 40 and len(rest[0].text) > 15 else "   "
+    return replace(
+        first,
+        marked=first.marked + mark + "   ".join(cell.marked for cell in rest),
+        size=min(cell.size for cell in cells),
+    )
 
 
 def _lines(pages: list[list[_Printed]], labels: list[str]) -> list[Line]:
@@ -126,7 +168,8 @@ def _lines(pages: list[list[_Printed]], labels: list[str]) -> list[Line]:
             repeats = running[_pattern(line)] >= 3 and line.size not in levels
             if line in edges and (repeats or _FOLIO.fullmatch(line.text)):
                 continue
-            level = levels.get(line.size, 0) if len(line.text) < 120 else 0
+            stands_out = line.size > 1.15 * body or line.marked.startswith(STRESS)
+            level = levels.get(line.size, 0) if stands_out and len(line.text) < 120 else 0
             if above is None:
                 apart = bool(level)
             else:

@@ -27,7 +27,7 @@ def read_plain(path: Path, manuscript: Manuscript) -> None:
     page, blank = None, 0
     for number, sheet in enumerate(sheets, 1):
         page = str(number) if len(sheets) > 1 else page
-        for typed in sheet.split("\n"):
+        for typed in sheet.removesuffix("\n").split("\n"):
             line = _PAGE.sub("", typed).strip()
             if line == "\0":
                 # The blank lines around a picture say nothing of the rank of what follows it.
