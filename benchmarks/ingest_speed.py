@@ -20,7 +20,7 @@ from kg.local.server import LocalServer
 from kg.store import Store
 from runtime.workspace import Workspace
 
-OURS = ["-m", "dancekg", "ingest", "rdf"]
+OURS = ["-c", "from dancekg.cli import main; main()", "ingest", "rdf"]
 # Batched, and with its uniqueness constraint, as its manual advises.
 PEER = [
     "-c",
@@ -62,6 +62,8 @@ class Bench:
         self.store = store
         login = {f"NEO4J_{name.upper()}": value for name, value in vars(store.address).items()}
         self.environment = os.environ | login | {"DANCEKG_HOME": str(home)}
+        # Both programs get the cached bytecode that an installed one has.
+        self.environment |= {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(home / "bytecode")}
 
     def empty(self):
         for pattern in ("()-[x]->()", "(x)"):

@@ -4,7 +4,15 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from ingest.dbpedia import triples
-from ingest.dbpedia.wording import DANCE_WORD, Kind, defined_kinds, is_about_many, split_title, title_of
+from ingest.dbpedia.wording import (
+    DANCE_WORD,
+    Kind,
+    defined_kinds,
+    is_about_many,
+    sentences,
+    split_title,
+    title_of,
+)
 from kg.vocabulary import LABEL, TYPE
 
 _OTHER_TYPES = {
@@ -59,7 +67,7 @@ class Article:
                     return Kind.MOVE
                 case Kind.MOVE | Kind.SKILL if Kind.MOVE not in filed_as and (
                     # A political movement, a leading figure.
-                    filed_as & {Kind.PERSON, Kind.WORK} or not DANCE_WORD.search(text)
+                    filed_as & {Kind.PERSON, Kind.WORK} or not DANCE_WORD.search(sentences(text)[0])
                 ):
                     continue
                 case kind:

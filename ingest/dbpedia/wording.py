@@ -47,13 +47,15 @@ _ARTICLE_NOUNS = _nouns(
 )
 _PREPOSITION = re.compile(r" (?:by|of|in|from|to|for|about|with|at|on) ")
 _CLAUSE = re.compile(
-    r" (?:by|of|in|from|to|for|about|with|at|on|as|out|into|during|throughout|among|that|which|who|where|"
-    r"when|whose|known|found|written|originat\w+|consisting|involving|native|popular(?= (?:in|with|at) ))\b"
+    r" (?:by|of|in|from|to|for|about|with|at|on|as|also|out|into|during|throughout|among|that|which|who|"
+    r"where|when|whose|known|found|written|originat\w+|consisting|involving|native|"
+    r"popular(?= (?:in|with|at) ))\b"
 )
 # What is left of "…, widely performed in".
 _PARTICIPLE = re.compile(r"(?: (?:first|most|best|often|\w{3,}ly|\w{2,}ed))+$")
 _SORT_OF = re.compile(r"\b(?:type|form|style|genre|kind|family|group|variant|variety|one)s? of ")
 _SORT = re.compile(r" (?:styles?|forms?|genres?|craze|tradition|term)$")
+_MUSIC = re.compile(r"(?:electronic|hard) dance|music(?:al)?(?: and dance)? movement")
 _VERB = re.compile(r" (?:is|are|was|were|refers to) ")
 _ASIDE = re.compile(r"\s*\([^()]*\)")
 _SENTENCE_END = re.compile(r"(?<=[a-z)]{2}\.)\s+(?=[A-Z])")
@@ -120,7 +122,7 @@ def sentences(text: str) -> list[str]:
 def defined_kinds(description: str) -> list[Kind]:
     """What a description calls its subject: "X is a Cuban music genre and dance from…" gives two kinds."""
     sentence = sentences(_ASIDE.sub("", _ASIDE.sub("", description[:1000])))[0].lower()
-    phrase, sorts = _SORT_OF.subn("", _VERB.split(sentence, maxsplit=1)[-1])
+    phrase, sorts = _SORT_OF.subn("", _MUSIC.sub("music", _VERB.split(sentence, maxsplit=1)[-1]))
     kinds = []
     for part in re.split(r",| and | or ", _CLAUSE.split(phrase, maxsplit=1)[0]):
         words, sort = _SORT.subn("", _PARTICIPLE.sub("", fold(part)))

@@ -76,12 +76,13 @@ def _nothing_on_dance(name: str, dump: Dump) -> BadInputError:
             f"{name} holds no RDF triples that DanceKG reads.",
             "Give it Turtle, N-Triples, RDF/XML, or JSON-LD with its @context. Plain JSON is not RDF.",
         )
-    return BadInputError(
-        f"{name} holds no dance styles, moves or skills.",
-        "For DBpedia, add the dump's categories file: dances are found by their categories."
-        if dbpedia > other
-        else "In an ontology, put them under a class such as DanceStyle, DanceMove or Skill.",
-    )
+    if dbpedia > other:
+        fix = "For DBpedia, add the dump's categories file: dances are found by their categories."
+    elif name.lower().endswith(".json"):
+        fix = "Plain JSON is not RDF: it needs a @context, and a @type such as DanceStyle or DanceMove."
+    else:
+        fix = "In an ontology, put them under a class such as DanceStyle, DanceMove or Skill."
+    return BadInputError(f"{name} holds no dance styles, moves or skills.", fix)
 
 
 def _digest(path: Path) -> str:

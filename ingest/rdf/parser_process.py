@@ -16,6 +16,7 @@ import zlib
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import IO, Any, cast
+from xml.parsers import expat
 
 from pyoxigraph import DefaultGraph, Literal, NamedNode, RdfFormat, parse
 
@@ -146,6 +147,10 @@ def _rows(stream: IO[bytes], rdf_format: RdfFormat) -> Iterable[Row]:
 
 def _read_xml(stream: IO[bytes], table: Table) -> None:
     """rdflib reads every encoding, notices a missing end, and leaves external entities unread."""
+    # Alone, expat refuses runaway entities at once. Under rdflib it takes minutes to reach its limit.
+    expat.ParserCreate().ParseFile(stream)
+    stream.seek(0)
+
     import logging
 
     import rdflib
@@ -185,6 +190,8 @@ def _explained(path: Path, error: Exception) -> DanceKGError:
         return LimitError(f"{path.name} has a single value of more than 16 MB.", "Remove that value.")
     if isinstance(error, EOFError | OSError | zlib.error | lzma.LZMAError):
         return BadInputError(f"{path.name} is damaged or cut short ({said}).", "Download it again.")
+    if "amplification" in said:
+        return LimitError(f"{path.name} has XML entities that expand without end.", "Remove its <!DOCTYPE>.")
     if "remote context" in said or "LoadDocumentCallback" in said:
         return BadInputError(
             f"{path.name} takes its @context from another address, and DanceKG fetches none.",

@@ -9,7 +9,7 @@ import orjson
 from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, serialize
 
 from kg import vocabulary
-from kg.export.snapshot import Properties, Snapshot
+from kg.export.snapshot import NO_CREDIT, Properties, Snapshot
 from kg.values import as_texts
 from runtime.progress import track
 
@@ -43,7 +43,8 @@ def write_json_ld(snapshot: Snapshot, file: IO[bytes]) -> None:
 def _triples(snapshot: Snapshot) -> Iterator[Triple]:
     for source, credit in snapshot.credits.items():
         yield Triple(_node(vocabulary.SOURCE, source), _LABEL, Literal(source))
-        yield Triple(_node(vocabulary.SOURCE, source), _RIGHTS, Literal(credit))
+        if credit != NO_CREDIT:
+            yield Triple(_node(vocabulary.SOURCE, source), _RIGHTS, Literal(credit))
     for entity_id, entity_class, properties in track(snapshot.entities, "Writing entities"):
         entity = _node(vocabulary.ENTITY, entity_id)
         yield Triple(entity, _TYPE, _node(vocabulary.TERM, entity_class))

@@ -107,6 +107,8 @@ def test_dbpedia_and_a_syllabus_share_their_moves(services, run, tmp_path):
         ("Popping is a street dance adapted out of the boogaloo movement.", [Kind.STYLE]),
         ("In ballet, a pirouette is a turn on one leg.", [Kind.MOVE]),
         ("Neoclassical ballet is a style of ballet from the 1920s.", [Kind.STYLE]),
+        ("Mod was a music and dance movement in London.", [Kind.OTHER]),
+        ("Gabber is a style of electronic dance, loud and fast.", [Kind.OTHER]),
         ("1877 ballet by Tchaikovsky", [Kind.WORK]),
         ("The Royal Ballet is a classical ballet company based in London.", [Kind.OTHER]),
         ("Charleston is a popular dance of the 1920s.", [Kind.STYLE]),

@@ -126,7 +126,7 @@ def test_no_file_makes_us_fetch_or_read_anything(read, tmp_path):
 
 LAUGHS = "".join(f'<!ENTITY a{level + 1} "{f"&a{level};" * 10}">' for level in range(10))
 BOMBS = {
-    "laughs.rdf": f'<!DOCTYPE r [<!ENTITY a0 "{"ha" * 500}">{LAUGHS}]>{XML}<e:A e:p="&a10;"/></rdf:RDF>',
+    "laughs.rdf": f'<!DOCTYPE r [<!ENTITY a0 "ha">{LAUGHS}]>{XML}<e:A><e:p>&a10;</e:p></e:A></rdf:RDF>',
     "nested.jsonld": '{"http://example.org/p":' * 30_000 + "1" + "}" * 30_000,
     "nested.nt": "<a:a> <a:p> " + "<<( <a:a> <a:p> " * 100_000 + '"1"' + " )>>" * 100_000 + ".",
     "one-value.nt.gz": gzip.compress(b'<a:a> <a:p> "' + b"x" * 20_000_000 + b'" .', 1),
@@ -138,7 +138,7 @@ BOMBS = {
 def test_a_bomb_is_refused(read, name, monkeypatch):
     monkeypatch.setattr("ingest.rdf.dump.MAX_PARSER_MEGABYTES", 200)
     with pytest.raises(
-        (LimitError, BadInputError), match=f"{name} (is nested|needs more|has a single|is not valid)"
+        (LimitError, BadInputError), match=f"{name} (is nested|needs more|has a single|has XML entities)"
     ):
         read(name, BOMBS[name])
 
