@@ -44,8 +44,7 @@ class Classes:
 def classify(dump: Dump) -> Classes:
     ours = f"SELECT s, o FROM other WHERE p = ? AND o IN ({', '.join('?' * len(_OUR_CLASSES))})"
     classes = Classes({iri: _OUR_CLASSES[term] for iri, term in dump.select(ours, TYPE, *_OUR_CLASSES)})
-    if not classes.of:
-        _Hierarchy(dump).fill(classes)
+    _Hierarchy(dump).fill(classes)
     return classes
 
 
@@ -53,16 +52,16 @@ class _Hierarchy:
     def __init__(self, dump: Dump) -> None:
         self._below: defaultdict[str, list[str]] = defaultdict(list)
         self._topics: list[str] = []
-        ranking = (TYPE, f"{RDFS}subClassOf", BROADER)
-        for child, parent in dump.select(
-            "SELECT s, o FROM other WHERE p IN (?, ?, ?) AND form = '' ORDER BY s, o", *ranking
-        ):
-            # A blank node has no colon, and no identity from one reading to the next.
-            if ":" in child:
-                (self._topics if _TOPIC_TYPES.search(parent) else self._below[parent]).append(child)
+        ranked = (
+            "SELECT s, o FROM other WHERE p IN (?, ?, ?) AND form = '' "
+            "AND s NOT GLOB 'urn:dancekg:*' AND o NOT GLOB 'urn:dancekg:*' ORDER BY s, o"
+        )
         labels = "SELECT s, o FROM other WHERE p IN (?, ?, ?, ?) AND (form = 'string' OR form LIKE '@en%')"
-        wanted = {*self._below, *self._topics}
-        self._labels = {iri: label for iri, label in dump.select(labels, *NAMING) if iri in wanted}
+        self._labels: dict[str, str] = dict(dump.select(labels, *NAMING))
+        for child, parent in dump.select(ranked, TYPE, f"{RDFS}subClassOf", BROADER):
+            # A blank node has no colon, and no name but its label.
+            if ":" in child or child in self._labels:
+                (self._topics if _TOPIC_TYPES.search(parent) else self._below[parent]).append(child)
 
     def fill(self, classes: Classes) -> None:
         # A "Step" or a "Genre" is ours only in a file on dance.

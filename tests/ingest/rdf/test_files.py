@@ -79,6 +79,11 @@ def test_an_ontology_may_use_dbpedias_names(read):
     assert set(read("reuse.ttl", text).claims) == CLAIMS
 
 
+def test_blank_nodes_and_our_own_terms_are_read_beside_an_ontology(read):
+    more = '[a :DanceStyle; rdfs:label "Jig"] . [a :DanceStyle] . :Hop a <urn:dancekg:term:Move> .'
+    assert set(read("mixed.ttl", ONTOLOGY + more).claims) == CLAIMS | {"style:jig", "move:hop"}
+
+
 def test_steps_and_genres_of_another_trade_are_not_dance(read):
     with pytest.raises(BadInputError, match="no dance styles"):
         read("recipes.ttl", "@prefix : <http://example.org/food#> . :Whisk a :Step . :Soup a :Genre .")
