@@ -165,7 +165,7 @@ def _entry(paragraph: Paragraph) -> Candidate | None:
         )
     if not plausible or not (name := name_of(printed)) or len(rest) < 5:
         return None
-    if marked and (dancers := CALLED_DANCERS.match(name)):
+    if dancers := CALLED_DANCERS.match(name):
         name = title_case(name[dancers.end() :])
     body = list(paragraph.sentences)
     return Candidate(

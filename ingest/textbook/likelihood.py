@@ -77,7 +77,9 @@ def _laid_out(candidate: Candidate, reading: _Reading) -> float:
     listed = among_moves and holder is not None and bool(MOVE_LIST.search(fold(holder.heading)))
 
     likeness = reading.likeness
-    if reading.among_peers > 0.7 and (candidate.numbered or (acts and (listed or candidate.marked))):
+    if listed and candidate.numbered:
+        likeness = max(likeness, WORTH_REVIEW)
+    elif reading.among_peers > 0.7 and (candidate.numbered or (acts and (listed or candidate.marked))):
         likeness = max(likeness, (likeness + reading.among_peers) / 2)
     chance = likeness + 0.15 * says_move + 0.1 * listed + 0.1 * candidate.numbered
     if candidate.origin is Origin.HEADING and has_counted_parts(candidate.section, "step|part|figure"):

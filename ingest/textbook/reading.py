@@ -133,7 +133,7 @@ def _with_headings(blocks: list[Block]) -> Iterator[Block]:
 
 def _stands_out(block: Block) -> bool:
     words = block.text.rstrip(".:")
-    if len(words.split()) > 6 or re.search(r"[:—;!?]| [–-] |[^\d]\. ", words):
+    if len(words.split()) > 6 or re.search(r"^(?:Fig|Plate|Photo)\b|[:—;!?]|\.”| [–-] |[^\d]\. ", words):
         return False
     name = words.lstrip("0123456789. ")
     stressed = bool(block.stressed) and block.stressed[0][1] - block.stressed[0][0] >= len(name)
@@ -146,7 +146,7 @@ def _mended(blocks: Iterator[Block]) -> Iterator[Block]:
     for block in blocks:
         if held is None:
             held = block
-        elif held.level and block.level and _CHAPTER.fullmatch(held.text):
+        elif held.level and _CHAPTER.fullmatch(held.text) and (block.level or _may_name_chapter(block.text)):
             held = replace(held, text=f"{held.text} {block.text}")
         elif _runs_on(held, block):
             shift = len(held.text) + 1
@@ -157,6 +157,10 @@ def _mended(blocks: Iterator[Block]) -> Iterator[Block]:
             held = block
     if held:
         yield held
+
+
+def _may_name_chapter(text: str) -> bool:
+    return len(text) < 80 and is_title(text)
 
 
 def _runs_on(first: Block, second: Block) -> bool:
