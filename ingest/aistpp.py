@@ -10,6 +10,7 @@ from kg.ontology import EntityClass, Relation
 from kg.records import Entity, Feed, Link, Notice, Record, Rejection, Retraction, Source, SourceKind
 from motion.formats.aistpp import SequenceName, parse_name, read_sequence, unpickle_arrays
 from motion.recognition.dataset import IGNORE_LIST, SequenceFile, open_data_set
+from motion.recognition.recognizer import load_recognizer
 from runtime.errors import DanceKGError
 from runtime.progress import track
 from runtime.workspace import Workspace
@@ -33,7 +34,7 @@ def aistpp_feed(path: Path, workspace: Workspace) -> Feed:
     with open_data_set(path) as data:
         versions = [(file.name, file.version) for file in data.files]
         ignored = None if data.ignored is None else sorted(data.ignored)
-    fingerprint = hashlib.sha256(repr((versions, ignored, workspace.root)).encode()).hexdigest()
+    fingerprint = hashlib.sha256(repr((versions, ignored, load_recognizer().version)).encode()).hexdigest()
     return Feed(
         Source(SourceKind.AISTPP, credit=CREDIT, partial=True), _records(path, workspace), fingerprint
     )

@@ -1,15 +1,26 @@
-"""Recordings: bringing them into the graph, and telling their style and move."""
+"""Recordings: bringing them into the graph, telling their style and move, and training the models that do."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from dancekg.commands import ingest
 from dancekg.commands.ingest import RestoreFlag, run_ingest
-from dancekg.output import JsonFlag
+from dancekg.output import JsonFlag, emit, remark, table
+
+if TYPE_CHECKING:
+    from teach.recognition import Recognition
 
 app = typer.Typer()
+models_app = typer.Typer(help="Train the models that recognise dance.", no_args_is_help=True)
+app.add_typer(models_app, name="recognition")
+
+Recordings = Annotated[list[Path], typer.Argument(help="Videos or motion files, or folders of them.")]
+Dancer = Annotated[int | None, typer.Option(min=1, help="Of several, counted from the left of the picture.")]
+Output = Annotated[Path, typer.Option("--output", "-o", help="The file to write.")]
+Backbone = Annotated[str, typer.Option(help="A DINOv2 model on the Hugging Face hub, or its folder.")]
+_BACKBONE = "facebook/dinov2-small"
 
 
 @ingest.app.command()
@@ -19,6 +30,131 @@ def aistpp(
     as_json: JsonFlag = False,
 ) -> None:
     """Ten street styles, their hundred basic moves and the recordings of AIST++."""
-    from ingest.aistpp import aistpp_feed
+    from teach.recognition import aistpp_feeds
 
-    run_ingest(lambda services: (aistpp_feed(path, services.workspace) for path in sources), as_json, restore)
+    run_ingest(lambda services: aistpp_feeds(services, sources), as_json, restore)
+
+
+@ingest.app.command()
+def motion(
+    sources: Recordings,
+    move: Annotated[
+        str | None, typer.Option(help="The move that they show. They become its references.")
+    ] = None,
+    style: Annotated[str | None, typer.Option(help="Their style, or that of the move.")] = None,
+    new: Annotated[bool, typer.Option("--new", help="Add the move or style if the graph lacks it.")] = False,
+    bpm: Annotated[
+        float | None, typer.Option(help="The tempo. Otherwise the music or the motion gives it.")
+    ] = None,
+    dancer: Dancer = None,
+    restore: RestoreFlag = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Your own videos and recordings, and the phrases that recur in them."""
+    from ingest.motion import Reading
+    from motion.reading import recordings_in
+    from teach.recognition import recording_feeds
+
+    files, reading = recordings_in(sources), Reading(bpm, dancer)
+    run_ingest(lambda services: recording_feeds(services, files, reading, move, style, new), as_json, restore)
+
+
+@app.command()
+def recognize(
+    files: Recordings,
+    dancer: Dancer = None,
+    model: Annotated[Path | None, typer.Option(help="A file from `dancekg recognition train`.")] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Tell the style and move of each recording, or say that it is unsure."""
+    from dancekg.wiring import open_services
+    from motion.reading import recordings_in
+    from motion.recognition.recognizer import SHIPPED
+    from teach.recognition import recognize_files
+
+    with open_services() as services:
+        results = recognize_files(services, recordings_in(files), dancer, model or SHIPPED)
+    rows = [_row(result) for result in results if not result.error]
+    if rows:
+        emit(results, as_json, lambda: table(("file", "style", "confidence", "move"), rows))
+    for result in results:
+        if result.error:
+            remark(f"Error: {result.file}: {result.error}")
+    if len(rows) < len(results):
+        raise typer.Exit(1)
+
+
+def _row(result: "Recognition") -> tuple[object, ...]:
+    if not result.style and not result.move:
+        return result.file, "unsure", None, None
+    like = f", like {result.reference}" if result.reference else ""
+    move = result.move and f"{result.move} ({result.move_confidence:.0%}{like})"
+    return result.file, result.style, f"{result.confidence:.0%}", move
+
+
+@models_app.command()
+def train(
+    aistpp: Annotated[Path, typer.Argument(help="The AIST++ folder, or its motions.zip.")],
+    other: Annotated[
+        list[Path], typer.Option(help="Recordings that are not street dance, or a folder of them.")
+    ],
+    output: Output,
+    unlabelled: Annotated[
+        list[Path] | None, typer.Option(help="More motion of any kind, for pretraining.")
+    ] = None,
+    steps: Annotated[int, typer.Option(min=10)] = 1200,
+    pretraining_steps: Annotated[int, typer.Option(min=0, help="Self-supervised. 0 leaves it out.")] = 600,
+    windows: Annotated[
+        int, typer.Option(min=250, max=200_000, help="Examples for the moment model.")
+    ] = 16_000,
+    relu: Annotated[bool, typer.Option("--relu", help="ReLU in place of the Mexican hat.")] = False,
+    seed: Annotated[int, typer.Option(min=0)] = 0,
+    as_json: JsonFlag = False,
+) -> None:
+    """Train GCN-MHW and the moment model. `dancekg recognize --model` uses the result."""
+    from motion.recognition.examples import aistpp_takes, general_takes
+    from motion.recognition.network import Activation
+    from motion.recognition.training import Settings, train_recognizer
+    from runtime.files import write_atomically
+
+    settings = Settings(
+        steps, pretraining_steps, Activation.RELU if relu else Activation.MEXICAN_HAT, windows, seed
+    )
+    unknown, extra, known = general_takes(other), general_takes(unlabelled or []), aistpp_takes(aistpp)
+    write_atomically(output, train_recognizer(known, unknown, settings, extra).to_bytes())
+    result = {"file": output, "sequences": len(known), "other": len(unknown), "unlabelled": len(extra)}
+    emit(result, as_json, lambda: f"Wrote {output}, from {len(known):,} sequences of AIST++.")
+
+
+@models_app.command()
+def train_frames(
+    output: Output,
+    videos: Annotated[list[Path] | None, typer.Argument(help="Videos of people, or folders of them.")] = None,
+    aistpp: Annotated[
+        Path | None, typer.Option(help="Also learn from drawings of this AIST++ folder.")
+    ] = None,
+    drawings: Annotated[int, typer.Option(min=1, max=100_000)] = 5000,
+    steps: Annotated[int, typer.Option(min=10)] = 250,
+    backbone: Backbone = _BACKBONE,
+    as_json: JsonFlag = False,
+) -> None:
+    """Train SE-ViT, which turns a frame into a pose embedding. The videos need no labels."""
+    from motion.recognition.se_vit import train_se_vit
+
+    frames = train_se_vit(videos or [], aistpp, drawings, steps, backbone, output)
+    emit({"file": output, "frames": frames}, as_json, lambda: f"Wrote {output}, from {frames:,} frames.")
+
+
+@models_app.command()
+def embed_frames(
+    video: Path,
+    model: Annotated[Path, typer.Option(help="A file from `dancekg recognition train-frames`.")],
+    output: Output,
+    backbone: Backbone = _BACKBONE,
+    as_json: JsonFlag = False,
+) -> None:
+    """Write a video's SE-ViT pose embeddings, ten a second, as .npz: seconds, embeddings, bones."""
+    from motion.recognition.se_vit import embed_video
+
+    frames = embed_video(video, model, backbone, output)
+    emit({"file": output, "frames": frames}, as_json, lambda: f"Wrote {frames:,} embeddings to {output}.")

@@ -1,0 +1,148 @@
+"""The moment model and the graph network together, and the file that holds them."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import safetensors.numpy
+from numpy.typing import NDArray
+from scipy.special import expit, logit, softmax
+
+from motion.recognition.features import in_mirror
+from motion.recognition.labels import MOVES_A_STYLE, STYLES, by_style
+from motion.recognition.statistics import MomentModel, describe
+from motion.skeleton import Array
+from runtime.errors import BadInputError
+from runtime.registry import device, shared_model
+
+if TYPE_CHECKING:
+    from motion.recognition.network import GraphNetwork
+
+SHIPPED = Path(__file__).with_name("recognizer.safetensors")
+# Chosen on the runs of `benchmarks/recognition.py validation`. The weight and the caution are in log-odds.
+NETWORK_SHARE = 0.4
+FAMILIARITY_WEIGHT = 8.0
+CAUTION = 1.25
+SURE = 0.5
+SURE_OF_MOVE = 0.5
+_WINDOWS_AT_ONCE = 32
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """What each model makes of one recording."""
+
+    moment_logits: Array
+    network_logits: Array
+    familiarity: float
+
+    def probabilities(self, network_share: float = NETWORK_SHARE) -> Array:
+        """(styles, 11): each basic move, then free dance. What is missing from 1 is for unknown motion."""
+        return by_style(
+            softmax((1 - network_share) * self.moment_logits + network_share * self.network_logits)
+        )
+
+    def style_confidences(self) -> Array:
+        """(styles,). Motion can fit one style best and still be like none, so familiarity moves the odds."""
+        styles = self.probabilities().sum(axis=1).astype(np.float64)
+        best = styles.max().clip(1e-6, 1 - 1e-6)
+        confidence = expit(logit(best) + FAMILIARITY_WEIGHT * self.familiarity - CAUTION)
+        confidences: Array = styles * min(confidence / best, (1 - confidence) / (1 - best))
+        confidences[styles.argmax()] = confidence
+        return confidences
+
+    def style(self) -> str | None:
+        confidences = self.style_confidences()
+        return STYLES[int(confidences.argmax())] if confidences.max() >= SURE else None
+
+    def basic_move(self) -> tuple[int, float] | None:
+        """The number of the style's basic move, if it is one, and the confidence in it."""
+        confidences = self.style_confidences()
+        moves = self.probabilities()[confidences.argmax()]
+        confidence = float(moves.max() / moves.sum() * confidences.max())
+        number = int(moves.argmax()) + 1
+        return (number, confidence) if number <= MOVES_A_STYLE and confidence >= SURE_OF_MOVE else None
+
+
+class Recognizer:
+    def __init__(self, arrays: dict[str, NDArray[Any]]) -> None:
+        self._arrays = arrays
+        self.moments = MomentModel(*(arrays[field.name].astype(np.float32) for field in fields(MomentModel)))
+
+    @classmethod
+    def of(cls, moments: MomentModel, network: "GraphNetwork") -> "Recognizer":
+        arrays = {f"network.{name}": value.cpu().numpy() for name, value in network.state_dict().items()}
+        # Half precision halves the file. Only the matrices are large, and only they tolerate it.
+        arrays = {
+            name: a.astype(np.float16, order="C") if a.ndim > 1 else a
+            for name, a in (arrays | vars(moments)).items()
+        }
+        return cls(arrays | {"mexican_hat": np.array([network.activation == "mexican-hat"])})
+
+    @cached_property
+    def version(self) -> int:
+        """Embeddings can be compared only when this is the same."""
+        return zlib.crc32(self._arrays["to_embedding"].tobytes())
+
+    def to_bytes(self) -> bytes:
+        return safetensors.numpy.save(self._arrays)
+
+    def embed(self, stretches: Sequence[Array]) -> Array:
+        """A unit vector. Takes of one move are near each other, also for moves that no model has seen."""
+        return self.moments.embed(
+            np.concatenate([describe(batch) for batch in _batches(stretches)]).mean(axis=0)
+        )
+
+    def weigh(self, stretches: Sequence[Array]) -> Evidence:
+        batches = _batches(stretches)
+        weights = np.concatenate([np.full(len(batch), batch.shape[1], np.float32) for batch in batches])
+        weights /= weights.sum()
+        moments = weights @ np.concatenate([describe(batch) for batch in batches])
+        network_logits = weights @ np.concatenate([self._network_logits(batch) for batch in batches])
+        familiarity = self.moments.familiarity(self.moments.embed(moments))
+        return Evidence(self.moments.logits(moments), network_logits, familiarity)
+
+    def _network_logits(self, windows: Array) -> Array:
+        import torch
+
+        both = torch.from_numpy(np.concatenate([windows, in_mirror(windows)])).to(device())
+        with torch.inference_mode():
+            logits: Array = self._network(both).view(2, len(windows), -1).mean(dim=0).cpu().numpy()
+        return logits
+
+    @cached_property
+    def _network(self) -> "GraphNetwork":
+        """Built on first use: an embedding needs no torch."""
+        import torch
+
+        from motion.recognition.network import Activation, GraphNetwork
+
+        network = GraphNetwork(Activation.MEXICAN_HAT if self._arrays["mexican_hat"][0] else Activation.RELU)
+        network.load_state_dict(
+            {name: torch.tensor(self._arrays[f"network.{name}"]) for name in network.state_dict()}
+        )
+        return network.to(device()).eval()
+
+
+def _batches(stretches: Sequence[Array]) -> list[Array]:
+    return [
+        s[start : start + _WINDOWS_AT_ONCE] for s in stretches for start in range(0, len(s), _WINDOWS_AT_ONCE)
+    ]
+
+
+def load_recognizer(path: Path = SHIPPED) -> Recognizer:
+    try:
+        return shared_model(
+            f"recognizer {path}",
+            lambda: Recognizer(safetensors.numpy.load_file(path)),
+            path.stat().st_mtime_ns,
+        )
+    except (OSError, KeyError, safetensors.SafetensorError) as error:
+        raise BadInputError(
+            f"{path} is not a recognition model ({error}).",
+            "Give a file that `dancekg recognition train` wrote.",
+        ) from error

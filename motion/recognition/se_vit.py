@@ -1,0 +1,168 @@
+"""SE-ViT: a pretrained ViT with squeeze-and-excitation blocks, from a frame to a pose embedding."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import safetensors.torch
+import torch
+from numpy.typing import NDArray
+from torch import Tensor, nn
+
+from motion.pose.video import VIDEO_SUFFIXES
+from motion.recognition.features import BONE_COUNT
+from motion.recognition.fitting import descend
+from motion.recognition.frames import SIDE, Frames, filmed_frames, rendered_frames
+from motion.skeleton import Array
+from runtime.errors import BadInputError, UnavailableError
+from runtime.files import files_in, write_atomically
+from runtime.progress import track
+from runtime.registry import device
+
+BACKBONE = "facebook/dinov2-small"
+EMBEDDING_SIZE = 128
+# The later blocks say what a picture shows more than where its parts are, and would double the cost.
+_BLOCKS = 6
+_BATCH = 32
+_IMAGENET_MEAN, _IMAGENET_SPREAD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
+
+
+class SqueezeExcitation(nn.Module):
+    """Weighs each channel by what the whole picture holds. It starts by changing nothing."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.squeeze = nn.Linear(width, width // 8)
+        self.excite = nn.Linear(width // 8, width)
+        nn.init.zeros_(self.excite.weight)
+        nn.init.zeros_(self.excite.bias)
+
+    def forward(self, tokens: Tensor) -> Tensor:
+        summary = nn.functional.layer_norm(tokens.mean(dim=1, keepdim=True), tokens.shape[-1:])
+        return tokens * 2 * torch.sigmoid(self.excite(torch.relu(self.squeeze(summary))))
+
+
+class SEViT(nn.Module):
+    """The transformer is frozen. The excitations and the head learn."""
+
+    def __init__(self, backbone: Any, excitation: bool = True) -> None:
+        super().__init__()
+        self.patches = backbone.embeddings.requires_grad_(False)
+        self.blocks = backbone.encoder.layer[:_BLOCKS].requires_grad_(False)
+        width, tokens = backbone.config.hidden_size, (SIDE // backbone.config.patch_size) ** 2 + 1
+        self.excitations = nn.ModuleList(
+            SqueezeExcitation(width) if excitation else nn.Identity() for _ in self.blocks
+        )
+        self.embedding = nn.Sequential(
+            nn.LayerNorm(width),
+            nn.Linear(width, 32),
+            nn.GELU(),
+            nn.Flatten(),
+            # Most of a token says where it is, which is the same in every picture.
+            nn.BatchNorm1d(32 * tokens),
+            nn.Linear(32 * tokens, EMBEDDING_SIZE),
+            nn.BatchNorm1d(EMBEDDING_SIZE),
+        )
+        self.bones = nn.Sequential(nn.GELU(), nn.Linear(EMBEDDING_SIZE, BONE_COUNT * 3))
+
+    def forward(self, pictures: Tensor) -> tuple[Tensor, Tensor]:
+        """RGB bytes (batch, side, side, 3) -> embeddings (batch, 128) and bone directions (batch, 11, 3)."""
+        colours = pictures.float() / 255
+        colours = (colours - colours.new_tensor(_IMAGENET_MEAN)) / colours.new_tensor(_IMAGENET_SPREAD)
+        tokens = self.patches(colours.permute(0, 3, 1, 2))
+        for block, excitation in zip(self.blocks, self.excitations, strict=True):
+            tokens = excitation(block(tokens))
+        embeddings = self.embedding(tokens)
+        return embeddings, nn.functional.normalize(
+            self.bones(embeddings).float().view(-1, BONE_COUNT, 3), dim=-1
+        )
+
+    def to_bytes(self) -> bytes:
+        """Only what it learned."""
+        state = self.state_dict().items()
+        return safetensors.torch.save(
+            {n: v.cpu() for n, v in state if not n.startswith(("patches", "blocks"))}
+        )
+
+
+def pretrained_backbone(name: str = BACKBONE) -> Any:
+    """`name` is a DINOv2 model on the Hugging Face hub, or a folder that holds one."""
+    import huggingface_hub
+    from transformers import Dinov2Model
+
+    huggingface_hub.constants.HF_HUB_DISABLE_TELEMETRY = True
+    try:
+        return Dinov2Model.from_pretrained(name, use_safetensors=True, token=False)
+    except OSError as error:
+        raise UnavailableError(
+            f"The vision model {name} is not on this machine and could not be fetched.",
+            "Connect to huggingface.co once, or give a folder that holds it with --backbone.",
+        ) from error
+
+
+def load_se_vit(path: Path, backbone: Any) -> SEViT:
+    model = SEViT(backbone)
+    try:
+        learned = safetensors.torch.load_file(path)
+        model.load_state_dict(model.state_dict() | learned)
+    except (RuntimeError, safetensors.SafetensorError) as error:
+        raise BadInputError(
+            f"{path.name} is not an SE-ViT for this backbone.",
+            "Give a file that `dancekg recognition train-frames` wrote, with the same --backbone.",
+        ) from error
+    return model
+
+
+def fit_se_vit(model: SEViT, sources: list[Frames], steps: int, rng: np.random.Generator) -> None:
+    """Each source has a share of the batch that grows with the square root of its size."""
+    shares = np.sqrt([len(source.pictures) for source in sources])
+
+    def loss() -> Tensor:
+        counts = rng.multinomial(_BATCH, shares / shares.sum())
+        rows = [
+            (source, rng.integers(len(source.pictures), size=n))
+            for source, n in zip(sources, counts, strict=True)
+        ]
+        pictures = torch.from_numpy(np.concatenate([source.pictures[index] for source, index in rows]))
+        bones = torch.from_numpy(np.concatenate([source.bones[index] for source, index in rows]))
+        guessed: Tensor = model(pictures.to(device()))[1]
+        return (guessed - bones.to(device())).square().sum(dim=-1).add(1e-4).sqrt().mean()
+
+    descend(model, loss, steps, 3e-3, "Training SE-ViT")
+
+
+def see_poses(model: SEViT, pictures: NDArray[np.uint8]) -> tuple[Array, Array]:
+    """Embeddings (frames, 128), and bone directions (frames, 11, 3) with z towards the camera."""
+    model.to(device()).eval()
+    with torch.inference_mode():
+        batches = [
+            model(batch.to(device()))
+            for batch in track(torch.from_numpy(pictures).split(_BATCH), "Embedding frames")
+        ]
+    embeddings, bones = (torch.cat(part).cpu().numpy() for part in zip(*batches, strict=True))
+    return embeddings, bones
+
+
+def train_se_vit(
+    videos: list[Path], aistpp: Path | None, drawings: int, steps: int, backbone: str, output: Path
+) -> int:
+    """Write the learned weights, and return how many frames they learned from."""
+    if not videos and not aistpp:
+        raise BadInputError("There is nothing to learn from.", "Give videos, --aistpp, or both.")
+    rng = np.random.default_rng(0)
+    torch.manual_seed(0)
+    model = SEViT(pretrained_backbone(backbone))
+    sources = [filmed_frames(video) for video in files_in(videos, VIDEO_SUFFIXES)]
+    sources += [rendered_frames(aistpp, drawings, rng)] if aistpp else []
+    fit_se_vit(model, sources, steps, rng)
+    write_atomically(output, model.to_bytes())
+    return sum(len(source.pictures) for source in sources)
+
+
+def embed_video(video: Path, weights: Path, backbone: str, output: Path) -> int:
+    model = load_se_vit(weights, pretrained_backbone(backbone))
+    frames = filmed_frames(video)
+    embeddings, bones = see_poses(model, frames.pictures)
+    with output.open("wb") as file:
+        np.savez(file, seconds=frames.seconds, embeddings=embeddings, bones=bones)
+    return len(embeddings)

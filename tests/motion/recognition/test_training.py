@@ -1,0 +1,96 @@
+import numpy as np
+import pytest
+import torch
+
+from motion.formats.bvh import write_bvh
+from motion.recognition.examples import Take
+from motion.recognition.features import bone_directions
+from motion.recognition.fitting import pretrain
+from motion.recognition.frames import rendered_frames
+from motion.recognition.network import GraphNetwork, MexicanHat
+from motion.recognition.recognizer import load_recognizer
+from motion.recognition.se_vit import SEViT, fit_se_vit, load_se_vit, pretrained_backbone, see_poses
+from motion.recognition.windows import windows_of
+from runtime import progress
+from tests.motion.synthetic import aistpp_pickle, dance
+
+GENRES = {"HO": 5, "WA": 6}
+
+
+@pytest.fixture
+def aistpp(tmp_path):
+    folder = tmp_path / "motions"
+    folder.mkdir()
+    for seed, genre in enumerate(GENRES):
+        (folder / f"g{genre}_sBM_cAll_d01_m{genre}2_ch03.pkl").write_bytes(aistpp_pickle(seed))
+    return folder
+
+
+@pytest.fixture
+def backbone(tmp_path):
+    """A small transformer of the real architecture."""
+    from transformers import Dinov2Config, Dinov2Model
+
+    torch.manual_seed(0)
+    config = Dinov2Config(
+        hidden_size=32, num_hidden_layers=2, num_attention_heads=2, image_size=112, patch_size=14
+    )
+    Dinov2Model(config).save_pretrained(tmp_path / "backbone")
+    return str(tmp_path / "backbone")
+
+
+def test_the_mexican_hat_peaks_at_zero_and_dips_at_root_three():
+    hat = MexicanHat()(torch.tensor([0, 1, -(3**0.5), 9]))
+    assert hat.tolist() == pytest.approx([1, 0, -2 * np.exp(-1.5), 0], abs=1e-6)
+
+
+def test_the_train_command_writes_a_model_whose_two_halves_learned_the_moves(run, aistpp, tmp_path):
+    (tmp_path / "other.bvh").write_bytes(write_bvh(dance(9)))
+    model = tmp_path / "model.safetensors"
+    options = ["--steps", 25, "--pretraining-steps", 0, "--windows", 500, "--json"]
+    assert (
+        run("recognition", "train", aistpp, "--other", tmp_path / "other.bvh", "-o", model, *options).json[
+            "sequences"
+        ]
+        == 2
+    )
+    for seed, style in enumerate(GENRES.values()):
+        evidence = load_recognizer(model).weigh(windows_of(dance(seed, bpm=110)))
+        for network_share in (0, 1):
+            assert evidence.probabilities(network_share).argmax() == style * 11 + 2
+    said = run("recognize", aistpp, tmp_path / "other.bvh", "--model", model, "--json").json
+    assert [result["move"] for result in said] == ["House basic 3", "Waack basic 3", None]
+
+
+def test_pretraining_learns_without_labels():
+    takes, notes = [Take(str(seed), bone_directions(dance(seed, counts=1))) for seed in range(40)], []
+    torch.manual_seed(0)
+    with progress.listening(lambda task: notes.append(task.note)):
+        pretrain(GraphNetwork(), takes, 20, np.random.default_rng(0))
+    losses = [float(note.split()[1]) for note in notes if note]
+    assert np.mean(losses[-5:]) < 0.8 * losses[0]
+
+
+def test_se_vit_learns_poses_with_its_backbone_frozen_and_loads_again(aistpp, backbone, tmp_path):
+    frames = rendered_frames(aistpp, 16, np.random.default_rng(0))
+    model = SEViT(pretrained_backbone(backbone))
+    fit_se_vit(model, [frames], 60, np.random.default_rng(0))
+    (tmp_path / "se-vit").write_bytes(model.to_bytes())
+    embeddings, bones = see_poses(
+        load_se_vit(tmp_path / "se-vit", pretrained_backbone(backbone)), frames.pictures
+    )
+    assert embeddings == pytest.approx(see_poses(model, frames.pictures)[0], abs=1e-5)
+    assert model.excitations[0].excite.weight.any()
+    assert np.abs(bones - frames.bones).mean() < 0.8 * np.abs(frames.bones.mean(axis=0) - frames.bones).mean()
+
+
+def test_se_vit_trains_on_a_real_video_and_embeds_it(run, shared_data, backbone, tmp_path):
+    video, model, result = (
+        next((shared_data / "video").glob("gHO*")),
+        tmp_path / "se-vit",
+        tmp_path / "poses.npz",
+    )
+    common = ["--backbone", backbone, "--json"]
+    assert run("recognition", "train-frames", video, "-o", model, "--steps", 10, *common).json["frames"] >= 18
+    frames = run("recognition", "embed-frames", video, "--model", model, "-o", result, *common).json["frames"]
+    assert np.load(result)["embeddings"].shape == (frames, 128)
