@@ -4,19 +4,21 @@ import asyncio
 import json
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
 
 import orjson
 from cross_web import HTTPException
 from starlette.applications import Starlette
 from starlette.requests import Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
-from starlette.routing import Route, WebSocketRoute
+from starlette.routing import Route, WebSocketRoute, request_response
 from starlette.websockets import WebSocket
 from strawberry.asgi import GraphQL
 
 from api.context import Context
 from api.gate import Gate
 from api.jobs import Jobs
+from api.outputs import serve_output
 from api.schema import schema
 from api.tokens import Tokens
 from cypher import query
@@ -53,7 +55,9 @@ class Endpoint(GraphQL[Context, None]):
 
 def create_app(services: Services) -> Starlette:
     jobs = Jobs(services.state)
-    graphql = Gate(Endpoint(services, jobs), Tokens(services.state))
+    tokens = Tokens(services.state)
+    graphql = Gate(Endpoint(services, jobs), tokens)
+    files = Gate(request_response(partial(serve_output, services.workspace)), tokens)
 
     def health(request: Request) -> Response:
         try:
@@ -71,6 +75,7 @@ def create_app(services: Services) -> Starlette:
         Route("/", lambda request: PlainTextResponse(WELCOME)),
         Route("/healthz", health),
         Route("/graphql", graphql),
+        Route("/files/{key:uuid}", files),
         WebSocketRoute("/graphql", graphql),
     ]
     return Starlette(routes=routes, lifespan=lifespan)

@@ -1,5 +1,6 @@
 """The `dancekg` command."""
 
+import gc
 import sys
 
 import typer
@@ -12,6 +13,7 @@ from dancekg.commands import (
     ingest,
     linked_data,
     models,
+    motion,
     pose,
     recognition,
     serving,
@@ -40,12 +42,15 @@ app.add_typer(recognition.app)
 ingest.app.add_typer(youtube.app)
 ingest.app.add_typer(textbook.app)
 app.add_typer(ingest.app, name="ingest")
+app.add_typer(motion.app, name="motion")
 app.add_typer(pose.app, name="pose")
 app.add_typer(database.app, name="db")
 app.add_typer(serving.token_app, name="token")
 
 
 def main(arguments: list[str] | None = None) -> None:
+    # An ingest makes millions of small containers, none in a cycle.
+    gc.set_threshold(200_000)
     try:
         with showing_progress():
             app(arguments, prog_name="dancekg")

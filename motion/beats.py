@@ -14,11 +14,11 @@ from runtime.errors import BadInputError
 _FPS = 30
 _TEMPI = np.arange(60, 180, 0.25)
 # Most dance music is within an octave of this tempo, which decides between half and double time.
-_USUAL_BPM, _OCTAVES = 108, 0.45
+_USUAL_BPM, _OCTAVES = 108, 0.6
 # A tempo is judged over stretches this long, so that one which drifts a little still shows.
 _STRETCH_SECONDS = 16
-# How much accents count when they come every second beat, every beat and every half beat.
-_ACCENTS = {0.25: 0.5, 0.5: 0.7, 1: 1.0, 2: 0.7}
+# How much accents count when they come every fourth beat, every second, every beat and every half beat.
+_ACCENTS = {0.25: 0.5, 0.5: 0.7, 1: 1.0, 2: 1.0}
 
 
 def with_beats(motion: Motion, bpm: float | None = None, music: Path | None = None) -> Motion:

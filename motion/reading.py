@@ -24,6 +24,8 @@ MIN_SECONDS = 0.5
 
 def read_motion(path: Path, dancer: int | None = None, fps: float | None = None) -> Motion:
     """`dancer` counts from the left of the picture. `fps` is for files that hold none, or a wrong one."""
+    if dancer is not None and dancer < 1:
+        raise BadInputError("Dancers are counted from 1.", "Give 1 for the one furthest left.")
     suffix = path.suffix.lower()
     if suffix in VIDEO_SUFFIXES:
         return motion_from_video(path, dancer)

@@ -3,10 +3,14 @@
 import os
 import tempfile
 import zipfile
+import zlib
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from runtime.errors import BadInputError, LimitError
+
+# What reading a member of a damaged or encrypted archive can raise.
+ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError)
 
 
 def write_atomically(path: Path, content: bytes) -> None:

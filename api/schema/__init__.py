@@ -15,6 +15,7 @@ from api.schema import (
     entities,
     ingestion,
     jobs,
+    motion,
     predictions,
     recognition,
     recommendations,
@@ -30,6 +31,7 @@ QUERIES = (
 )
 MUTATIONS = (
     ingestion.IngestionMutations,
+    motion.MotionMutations,
     recognition.RecognitionMutations,
     textbook.TextbookMutations,
     curation.CurationMutations,

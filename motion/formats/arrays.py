@@ -1,8 +1,6 @@
 """Recordings stored as arrays: our .npz, a detector's .npy, and the pickles of AIST++."""
 
 import io
-import zipfile
-import zlib
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -15,7 +13,7 @@ from motion.clip import Motion
 from motion.formats.aistpp import FPS, motion_from_smpl, unpickle_arrays
 from motion.formats.keypoints import Keypoints
 from runtime.errors import BadInputError
-from runtime.files import open_zip
+from runtime.files import ZIP_DAMAGE, open_zip
 
 MAX_UNPACKED_MEGABYTES = 1000
 
@@ -24,7 +22,7 @@ def read_npz(path: Path, fps: float | None) -> Motion:
     with open_zip(path, MAX_UNPACKED_MEGABYTES) as archive:
         try:
             arrays = {Path(name).stem: _array(archive.read(name)) for name in archive.namelist()}
-        except (zipfile.BadZipFile, zlib.error, RuntimeError) as error:
+        except ZIP_DAMAGE as error:
             raise BadInputError(f"It is damaged: {error}.", "Save it again.") from error
     if "joints" not in arrays or not (fps or ("fps" in arrays and arrays["fps"].size == 1)):
         raise BadInputError(

@@ -1,8 +1,6 @@
 """JSON from a pose detector: OpenPose's file for each frame, or MediaPipe's landmarks in one file."""
 
 import re
-import zipfile
-import zlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
@@ -16,7 +14,7 @@ from motion.clip import MAX_FPS, check_length
 from motion.formats.keypoints import Keypoints, layout_of
 from motion.skeleton import Array
 from runtime.errors import BadInputError
-from runtime.files import open_zip, read_text
+from runtime.files import ZIP_DAMAGE, open_zip, read_text
 from runtime.progress import track
 
 OPENPOSE_FRAME = re.compile(r"(?!\.)(.*?)(\d+)_keypoints\.json", re.IGNORECASE)
@@ -45,7 +43,7 @@ def read_openpose_zip(path: Path, dancer: int | None) -> Keypoints:
         files = {PurePath(name).name: partial(archive.read, name) for name in archive.namelist()}
         try:
             return _from_frame_files(files, dancer)
-        except (zipfile.BadZipFile, zlib.error, RuntimeError) as error:
+        except ZIP_DAMAGE as error:
             raise BadInputError(f"It is damaged: {error}.", "Zip the folder again.") from error
 
 

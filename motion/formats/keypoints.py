@@ -64,7 +64,7 @@ class Keypoints:
         return lift(pixels * size if size else pixels, self.names, fps, confidence, size)
 
     def _zero_means_missing(self) -> Array:
-        """Detectors write zeros for a point that they missed, but a root joint really can be at the origin."""
+        """Detectors write zeros for a point that they missed, but a root can really be at the origin."""
         return np.array(
             [[name not in ("pelvis", "mid_hip") or self.points.shape[2] == 2] for name in self.names]
         )

@@ -35,7 +35,10 @@ Series = dict[str, dict[str, Array]]
 
 
 def read_table(text: str) -> Keypoints:
-    header, rows, lines = _cells(text)
+    try:
+        header, rows, lines = _cells(text)
+    except csv.Error as error:
+        raise BadInputError(f"It is damaged: {error}.", "Export it again.") from error
 
     def numbers(column: int) -> Array:
         return _numbers([row[column] for row in rows], header[column], lines)
@@ -87,8 +90,8 @@ def _cells(text: str) -> tuple[list[str], list[list[str]], list[int]]:
         separator = max(",;\t|", key=line.count)
         header = [_heading(cell) for cell in line.split(separator)]
         if {"x", "y"} <= set(header) or sum(bool(_point_column(heading)) for heading in header) >= 6:
-            reader = csv.reader(all_lines[skipped + 1 :], delimiter=separator)
-            filled = {skipped + 1 + reader.line_num: row for row in reader if re.search(r"\d", "".join(row))}
+            rows = enumerate(csv.reader(all_lines[skipped + 1 :], delimiter=separator), skipped + 2)
+            filled = {number: row for number, row in rows if re.search(r"\d", "".join(row))}
             break
     else:
         raise BadInputError("It has no header row that names points.", _FIX)
@@ -96,7 +99,7 @@ def _cells(text: str) -> tuple[list[str], list[list[str]], list[int]]:
     for number, row in filled.items():
         if len(row) < width or any(row[len(header) :]):
             raise BadInputError(
-                f"Line {number} has {len(row)} cells for {width} columns, so the file is cut short or damaged.",
+                f"Line {number} has {len(row)} cells for {width} columns: it is cut short or damaged.",
                 "Export it again.",
             )
     if not filled:

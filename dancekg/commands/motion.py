@@ -1,0 +1,72 @@
+"""`dancekg motion`: count, convert and download recordings."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from dancekg.output import JsonFlag, emit
+
+app = typer.Typer(help="Count, convert or download recordings.", no_args_is_help=True)
+
+RecordingArgument = Annotated[
+    Path, typer.Argument(help="A video, a motion file or a folder of OpenPose frames.")
+]
+DancerOption = Annotated[
+    int | None, typer.Option(min=1, help="Which dancer, counted from the picture's left.")
+]
+FpsOption = Annotated[float | None, typer.Option(help="Frames a second, for keypoints without times (30).")]
+BpmOption = Annotated[float | None, typer.Option(help="The tempo. Count 1 is at the first frame.")]
+MusicOption = Annotated[
+    Path | None, typer.Option(help="An audio or video file that starts with the recording.")
+]
+AISTPP_RELEASE = "https://github.com/google/aistplusplus_dataset/releases/download/v1.0"
+
+
+@app.command()
+def counts(
+    recording: RecordingArgument,
+    bpm: BpmOption = None,
+    music: MusicOption = None,
+    phrase: Annotated[int, typer.Option(help="Counts in a phrase.")] = 8,
+    dancer: DancerOption = None,
+    fps: FpsOption = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Cut a recording into counts and phrases: by a tempo, its music, or else its movement."""
+    from motion.reading import read_motion
+    from teach.recordings import count_recording
+
+    counted = count_recording(recording, read_motion(recording, dancer, fps), bpm, music, phrase)
+    emit(counted, as_json, counted.describe)
+
+
+@app.command()
+def convert(
+    recording: RecordingArgument,
+    output: Annotated[Path, typer.Option("--output", "-o", help="A .bvh, .glb, .csv, .npz or .mp4 file.")],
+    bpm: BpmOption = None,
+    music: MusicOption = None,
+    dancer: DancerOption = None,
+    fps: FpsOption = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Write a recording on our skeleton, in another format."""
+    from teach.recordings import convert_recording
+
+    done = convert_recording(recording, output, dancer, fps, bpm, music)
+    emit(done, as_json, lambda: f"Wrote {done.file}: {done.seconds:.1f} s at {done.fps:g} frames a second.")
+
+
+@app.command("download-aistpp")
+def download_aistpp(
+    folder: Path,
+    keypoints: Annotated[bool, typer.Option("--keypoints", help="Also keypoints3d.zip (834 MB).")] = False,
+    release: Annotated[str, typer.Option("--from", help="The address of a mirror.")] = AISTPP_RELEASE,
+    as_json: JsonFlag = False,
+) -> None:
+    """Download the AIST++ motions (306 MB, CC BY 4.0) and their ignore list."""
+    from teach.recordings import download_aistpp
+
+    files = download_aistpp(folder, release, keypoints=keypoints)
+    emit(files, as_json, lambda: f"Downloaded. Next: dancekg ingest aistpp {folder}")
