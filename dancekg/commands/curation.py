@@ -39,7 +39,9 @@ def list_reviews(
         found = curation.reviews(
             services, ReviewStatus(status), ReviewKind(kind) if kind else None, limit, offset
         )
-    rows = [(r.id, r.statement, f"{r.confidence:.2f}", r.source, r.evidence or r.reason) for r in found]
+    rows = [
+        (r.id, r.statement, f"{r.confidence:.2f}", r.source, f"{r.reason} {r.evidence or ''}") for r in found
+    ]
     emit(
         found,
         as_json,

@@ -21,9 +21,13 @@ def export(
 ) -> None:
     """Write the graph's entities and links for other tools, with each source's credit."""
     from dancekg.wiring import open_services
+    from ingest.youtube.expiry import overdue_feeds
     from kg.export.files import export_graph, plan_files
+    from teach.ingesting import ingest_feeds
 
     files = plan_files(output, format_name)
-    with open_services() as services, services.changing_graph() as ledger:
-        report = export_graph(files, services.store, services.catalogue(), ledger)
+    with open_services() as services:
+        ingest_feeds(services, overdue_feeds(services.store))
+        with services.changing_graph() as ledger:
+            report = export_graph(files, services.store, services.catalogue(), ledger)
     emit(report, as_json, report.describe)

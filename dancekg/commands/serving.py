@@ -121,10 +121,11 @@ def _serve(services: "Services", listener: "socket.socket") -> None:
     import sys
 
     from api.server import make_server
+    from dancekg.upkeep import keeping_up
 
     server = make_server(services)
     host, port = listener.getsockname()[:2]
     url = f"http://{f'[{host}]' if ':' in host else host}:{port}/graphql"
     remark(f"Serving {url} until Ctrl-C. Try:\n{EXAMPLE.format(url=url, program=sys.argv[0])}")
-    with contextlib.suppress(KeyboardInterrupt):
+    with keeping_up(services), contextlib.suppress(KeyboardInterrupt):
         server.run([listener])

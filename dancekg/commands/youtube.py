@@ -1,7 +1,6 @@
 """`dancekg ingest youtube`."""
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -10,23 +9,10 @@ from dancekg.commands.ingest import RestoreFlag, run_ingest
 from dancekg.output import JsonFlag
 
 if TYPE_CHECKING:
-    from ingest.youtube.feed import YouTubeIngest
     from kg.records import Feed
     from teach.services import Services
 
 app = typer.Typer()
-
-
-@contextmanager
-def open_youtube(services: "Services") -> "Iterator[YouTubeIngest]":
-    from dancekg.settings import read_settings
-    from ingest.youtube.api import DataApi, Quota
-    from ingest.youtube.feed import YouTubeIngest
-
-    settings, folder = read_settings(), services.workspace.folder("youtube")
-    quota = Quota(folder / "quota.json", settings.youtube_daily_units, settings.youtube_daily_searches)
-    with closing(DataApi(settings.youtube_api_url, settings.youtube_api_key, quota)) as api:
-        yield YouTubeIngest(services.store, services.catalogue(), api, folder)
 
 
 @app.command()
@@ -48,6 +34,7 @@ def youtube(
     as_json: JsonFlag = False,
 ) -> None:
     """Videos, linked to the moves that they teach. No video is downloaded."""
+    from dancekg.upkeep import open_youtube
 
     def feeds(services: "Services") -> "Iterator[Feed]":
         with open_youtube(services) as ingest:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from dancekg.commands.youtube import open_youtube
+from dancekg.upkeep import open_youtube
 from ingest.youtube.expiry import API, overdue_feeds
 from kg.ledger import Ledger
 from kg.review_queue import ReviewStatus
