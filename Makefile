@@ -14,7 +14,7 @@ $(BIN)/uv:
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check uv==0.14.0
 
 .venv/installed: $(BIN)/uv pyproject.toml requirements.txt
-	$(UV) pip install --python $(BIN)/python --requirements requirements.txt --editable .
+	$(UV) pip install --python $(BIN)/python --requirements requirements.txt --editable . --compile-bytecode
 	@touch $@
 
 # `make demo DB=neo4j` runs it on a local Neo4j, with Neo4j Browser.

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from cypher import query
 from kg.claims import CURATOR, View, is_link, link_key
-from kg.store import Row, Transaction
+from kg.store import Transaction
 
 
 def read(transaction: Transaction, keys: Iterable[str]) -> dict[str, View]:
@@ -54,13 +54,13 @@ def _statement(verb: str, relation: str) -> str:
     return query(f"{verb}_links", relation=relation) if relation else query(f"{verb}_entities")
 
 
-def _grouped(values: Mapping[str, View | None]) -> dict[str, list[Row]]:
-    """Rows by relation, with the entities under ""."""
-    groups: defaultdict[str, list[Row]] = defaultdict(list)
+def _grouped(values: Mapping[str, View | None]) -> dict[str, list[object]]:
+    """Rows by relation, with the entities under "". Links are many, and a list travels faster than a map."""
+    groups: defaultdict[str, list[object]] = defaultdict(list)
     for key, properties in values.items():
         if is_link(key):
             head, relation, tail = key.split("\t")
-            groups[relation].append({"head": head, "tail": tail, "properties": properties})
+            groups[relation].append((head, tail, properties))
         else:
             groups[""].append({"id": key, "properties": properties})
     return groups

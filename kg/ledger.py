@@ -16,7 +16,7 @@ import orjson
 from numpy.typing import NDArray
 
 from cypher import query
-from kg.claims import MENTION, Claim, View, combine, is_link, link_key, settle
+from kg.claims import CURATOR, MENTION, Claim, View, combine, ends_of, is_link, link_key, settle
 from kg.store import Store, Transaction
 from runtime.errors import UnavailableError
 
@@ -94,6 +94,13 @@ class Ledger:
         return {page.source: page.claims[key] for page in self._holders.get(key, ())}
 
     def view(self, key: str) -> View | None:
+        # Nearly every key has no more than one claim, and no merged end.
+        if not self._redirects or self._merged.isdisjoint(ends_of(key)):
+            match self._holders.get(key, ()):
+                case ():
+                    return None
+                case (page,) if page.source != CURATOR:
+                    return {**page.claims[key], "sources": [page.source]}
         claims = [settle(self.said(raw)) for raw in self.claimed_keys(key) if raw in self._holders]
         standing = [claim for claim in claims if claim is not None]
         if len(standing) > 1:
@@ -179,6 +186,7 @@ class Ledger:
         self._merged_into = {}
         for merged in sorted(self._redirects):
             self._merged_into.setdefault(self.graph_key(merged), []).append(merged)
+        self._merged = {*self._redirects, *self._merged_into}
 
     def _open_page(self, source: str) -> Page:
         pages = self._pages[source]

@@ -29,5 +29,6 @@ def match_key(name: str) -> str:
     return words.replace("promenade position", "promenade").replace(" ", "")
 
 
+@lru_cache(maxsize=200_000)
 def slug(name: str) -> str:
     return fold(name).replace(" ", "-")

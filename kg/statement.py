@@ -117,9 +117,12 @@ class Statement:
     def _add_link(self, link: Link) -> None:
         if not allows(link.head.entity_class, link.relation, link.tail.entity_class):
             raise ValueError(f"{link.relation} cannot join {link.head.key} to {link.tail.key}")
-        if not (self._is_named(link.head) and self._is_named(link.tail)):
-            return
-        head, tail = self._add_entity(link.head, mention=True), self._add_entity(link.tail, mention=True)
+        head, tail = link.head.key, link.tail.key
+        if head not in self.claims or tail not in self.claims:
+            if not (self._is_named(link.head) and self._is_named(link.tail)):
+                return
+            self._add_entity(link.head, mention=True)
+            self._add_entity(link.tail, mention=True)
         claim = _plain(link.properties) | {"confidence": round(float(link.confidence), 4)}
         if link.relation is Relation.FOLLOWED_BY:
             claim["allowed"] = self.source.kind in _MAY_ALLOW

@@ -1,5 +1,5 @@
 UNWIND $rows AS row
-MATCH (head:Entity {id: row.head})
-MATCH (tail:Entity {id: row.tail})
+MATCH (head:Entity {id: row[0]})
+MATCH (tail:Entity {id: row[1]})
 MATCH (head)-[link:<relation>]->(tail)
-SET link += row.properties
+SET link += row[2]
