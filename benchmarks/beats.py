@@ -38,9 +38,7 @@ def from_movement(folder: Path) -> None:
             outcomes.setdefault(part, []).append((tempo, octave, tempo and np.median(offsets) < 0.25))
     for part, rows in outcomes.items():
         tempo, octave, phase = np.mean(rows, axis=0)
-        print(
-            f"{part} ({len(rows)}): tempo {tempo:.1%}, or half or double {octave:.1%}, on the beat {phase:.1%}"
-        )
+        print(f"{part} ({len(rows)}): tempo {tempo:.1%}, or an octave off {octave:.1%}, in phase {phase:.1%}")
 
 
 def from_music(folder: Path) -> None:

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.ndimage import median_filter
 
-from motion.clip import Motion
+from motion.clip import Motion, cut
 from motion.retarget import GUESSED, with_our_bones
 from motion.skeleton import Array
 
@@ -21,6 +21,12 @@ def mended(motion: Motion) -> Motion:
         return motion
     joints = with_our_bones(fill_gaps(joints, round(MAX_GAP_SECONDS * motion.fps)))
     return Motion(joints, motion.fps, np.where(missing, GUESSED, motion.confidence), motion.beats)
+
+
+def in_view(motion: Motion) -> Motion:
+    """From the first frame that shows the whole dancer to the last."""
+    whole = np.flatnonzero(np.isfinite(motion.joints).all(axis=(1, 2)))
+    return cut(motion, whole[0] / motion.fps, (whole[-1] + 1) / motion.fps) if len(whole) else motion
 
 
 def without_glitches(joints: Array, fps: float) -> Array:

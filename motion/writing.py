@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from motion.cleanup import in_view
 from motion.clip import Motion
 from motion.formats.arrays import write_npz
 from motion.formats.bvh import write_bvh
@@ -16,8 +17,8 @@ from runtime.errors import BadInputError
 def writer_for(path: Path, music: Path | None = None) -> Callable[[Motion], bytes]:
     """Ask before any long work, so that a wrong ending is refused at once."""
     writers: dict[str, Callable[[Motion], bytes]] = {
-        ".bvh": write_bvh,
-        ".glb": write_glb,
+        ".bvh": lambda motion: write_bvh(in_view(motion)),
+        ".glb": lambda motion: write_glb(in_view(motion)),
         ".csv": write_table,
         ".npz": write_npz,
         ".mp4": partial(write_mp4, music=music),

@@ -38,8 +38,9 @@ def read_text(path: Path) -> str:
     """The text of a file that is in Unicode or in Windows' Western encoding."""
     from bs4.dammit import UnicodeDammit
 
-    text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
-    if "\0" in text.strip("\0"):
+    decoded = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "windows-1252"])
+    text = decoded.unicode_markup or ""
+    if decoded.contains_replacement_characters or "\0" in text.strip("\0"):
         raise BadInputError(f"{path.name} is not text in a known encoding.", "Save it as UTF-8.")
     return text
 

@@ -29,7 +29,8 @@ class Counted:
 
     def describe(self) -> str:
         lines = [
-            f"{self.file}: {self.seconds:.1f} s at {self.fps:g} frames a second, {self.seen:.0%} of joints seen.",
+            f"{self.file}: {self.seconds:.1f} s at {self.fps:g} frames a second.",
+            f"{self.seen:.0%} of the joints were seen, and the rest guessed or missing.",
             f"{len(self.beats)} counts at {self.bpm:.0f} beats a minute.",
         ]
         spans = (f"Phrase {n}: {start:.2f} to {end:.2f} s" for n, (start, end) in enumerate(self.phrases, 1))

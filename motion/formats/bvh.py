@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from motion.clip import Motion, check_length
+from motion.clip import Motion, check_length, cut
 from motion.retarget import retarget
 from motion.rigs import find_landmarks
 from motion.rotations import joint_rotations
@@ -17,6 +17,7 @@ MAX_JOINTS = 2000
 _FIX = "Export the BVH file again."
 _HEADER = re.compile(r"\bMOTION\s+Frames\s*:\s*(\d+)\s+Frame\s+Time\s*:\s*(\S+)", re.IGNORECASE)
 _CENTIMETRES = 100
+_LEAD_IN_FRAMES = 6
 
 
 @dataclass
@@ -48,7 +49,9 @@ def read_bvh(text: str) -> Motion:
         wanted = [names.index(name) for name in JOINT_NAMES]
     else:
         wanted = sorted(find_landmarks(names).values())
-    return retarget(_positions(nodes, values, wanted), [names[index] for index in wanted], fps)
+    return _after_lead_in(
+        retarget(_positions(nodes, values, wanted), [names[index] for index in wanted], fps)
+    )
 
 
 def _hierarchy(text: str) -> tuple[list[_Node], int]:
@@ -87,9 +90,17 @@ def _frames(rows: list[str], frames: int, columns: int) -> Array:
     values = np.loadtxt(rows[:whole], np.float32, ndmin=2)
     if values.shape[1] != columns:
         raise ValueError(f"a frame has {values.shape[1]} numbers for {columns} channels")
-    # Converters put a T-pose before the take. It shows as a first step far larger than the next ones.
-    steps = np.abs((np.diff(values[:12], axis=0) + 180) % 360 - 180).mean(axis=1)
-    return values[1:] if len(steps) > 2 and steps[0] > max(1, 10 * np.median(steps)) else values
+    return values
+
+
+def _after_lead_in(motion: Motion) -> Motion:
+    """Converters put a T-pose before the take, and some ease out of it over a few frames."""
+    steps = np.linalg.norm(np.diff(motion.joints[: 3 * _LEAD_IN_FRAMES], axis=0), axis=-1).max(axis=1)
+    if len(steps) <= 2 * _LEAD_IN_FRAMES:
+        return motion
+    sudden = steps[:_LEAD_IN_FRAMES] > max(0.03, 4 * np.median(steps[_LEAD_IN_FRAMES:]))
+    leading = int(np.cumprod(sudden).sum()) if steps[0] > 0.2 else 0
+    return cut(motion, leading / motion.fps, motion.seconds)
 
 
 def _positions(nodes: list[_Node], values: Array, wanted: list[int]) -> Array:

@@ -11,7 +11,7 @@ from motion.clip import SEEN, Motion
 from motion.formats.bvh import write_bvh
 from motion.reading import read_motion, recordings_in
 from motion.rigs import BODY_25, COCO_17, MEDIAPIPE_33
-from motion.skeleton import Joint
+from motion.skeleton import REST_JOINTS, Joint
 from motion.writing import writer_for
 from runtime.errors import BadInputError, DanceKGError
 from tests.motion.synthetic import aistpp_pickle, dance, keypoints
@@ -69,7 +69,7 @@ def test_a_table_as_people_save_it_gives_the_same_motion(tmp_path, seed):
     )
     if spell:
         columns = [
-            dict(name=n, NAME=n.upper(), number=at, axis=a)
+            {"name": n, "NAME": n.upper(), "number": at, "axis": a}
             for at, n in enumerate(MEDIAPIPE_33)
             for a in "xyz"
         ]
@@ -145,6 +145,13 @@ def test_a_glitch_and_a_short_gap_are_mended_and_a_long_gap_is_not(tmp_path):
     assert np.isnan(motion.joints[50:70]).all()
     with pytest.raises(BadInputError, match="gaps"):
         write_bvh(motion)
+
+
+def test_a_bvh_holds_neither_a_t_pose_before_the_take_nor_the_time_before_the_dancer_appears(tmp_path):
+    lead_in = [np.full((20, 24, 3), np.nan), REST_JOINTS[None], (REST_JOINTS + DANCE.joints[:1]) / 2]
+    motion = read_motion(saved(tmp_path / "take.bvh", Motion(np.concatenate([*lead_in, DANCE.joints]), 30)))
+    assert motion.frames == DANCE.frames
+    assert pose_error(motion) < 0.002
 
 
 def test_aistpp_pickles_of_both_kinds_and_their_names_count_for_nothing(tmp_path):
