@@ -126,6 +126,14 @@ def unknown(runs):
     untrained = [t for t in runs.other_takes if t.name not in MODERN_DANCE + INDIAN_DANCE_AND_PLAYGROUND]
     print("the three models of `dancers`, which saw none of these:")
     unsure([runs.unseen_dancers(fold)[0] for fold in range(3)], untrained)
+    rng, said = np.random.default_rng(0), []
+    for fold in range(3):
+        model, takes = runs.unseen_dancers(fold)
+        held = (by_camera(np.repeat(take.bones[:1], 6 * BONE_FPS, axis=0), rng) for take in takes[::5])
+        said += [model.weigh(windows_of_bones(bones)).style() for bones in held]
+    print(
+        f"  a take's first pose, held before a simulated camera: unsure of {said.count(None)} of {len(said)}"
+    )
     print("the shipped model, which learned from the CMU walk and salsa:")
     unsure([load_recognizer()], untrained)
 

@@ -13,7 +13,7 @@ from ingest.phrases import in_graph
 from ingest.recordings import load_recording, store_recording
 from kg.catalogue import Catalogue
 from kg.ontology import MOVE, RESOURCE, STYLE, Relation
-from kg.records import Entity, Feed, Link, Notice, Record, Rejection, Source, SourceKind, Suggestion
+from kg.records import Entity, Feed, Link, Notice, Record, Rejection, Source, SourceKind, Suggestion, Value
 from motion.beats import with_beats
 from motion.clip import Motion
 from motion.pose.video import VIDEO_SUFFIXES
@@ -33,6 +33,7 @@ class Reading:
 
     bpm: float | None = None
     dancer: int | None = None
+    fps: float | None = None
 
 
 def label_of(catalogue: Catalogue, move: str | None, style: str | None, new: bool) -> Entity | None:
@@ -86,7 +87,7 @@ def _recordings(
             ):
                 raise BadInputError("The dancer only stands.", "Record the move danced once or twice.")
         except DanceKGError as error:
-            yield Rejection(file.name, None, str(error))
+            yield Rejection(file.name, None, str(error).removeprefix(f"{file.name}: "))
             continue
         if (first := recordings.setdefault(recording.key, recording)) is not recording:
             yield Notice(f"{file.name} is a copy of {first.properties['file']}, so they are one recording.")
@@ -127,17 +128,19 @@ def _labels(recordings: Sequence[Entity], label: Entity, catalogue: Catalogue) -
 
 def _stored(file: Path, workspace: Workspace, reading: Reading) -> tuple[Entity, Motion]:
     """A recording is known by its content. The pose in a video is estimated only the first time."""
-    key = _digest(file, reading.dancer)
+    key = _digest(file, reading)
     memo = workspace.folder("recordings") / f"{key}.json"
     known = json.loads(memo.read_bytes()) if memo.exists() else {"added": date.today().isoformat()}
-    motion = load_recording(workspace, known["arrays"]) if "arrays" in known else None
-    if motion is None or reading.bpm:
-        motion = motion or read_motion(file, reading.dancer)
+    motion = None
+    with suppress(KeyError, NotFoundError):
+        motion = load_recording(workspace, known["arrays"])
+    if motion is None or reading.bpm is not None:
+        motion = motion or read_motion(file, reading.dancer, reading.fps)
         windows_of(motion)
-        motion = with_beats(motion, reading.bpm) if reading.bpm else _on_the_beat(motion, file)
+        motion = _on_the_beat(motion, file) if reading.bpm is None else with_beats(motion, reading.bpm)
         known["arrays"] = store_recording(workspace, motion)
         write_atomically(memo, json.dumps(known).encode())
-    facts = {
+    facts: dict[str, Value | None] = {
         "kind": "recording",
         "file": file.name,
         "seconds": round(motion.seconds, 2),
@@ -154,10 +157,10 @@ def _on_the_beat(motion: Motion, file: Path) -> Motion:
     return motion
 
 
-def _digest(recording: Path, dancer: int | None) -> str:
+def _digest(recording: Path, reading: Reading) -> str:
     if not recording.exists():
         raise BadInputError(f"There is no file at {recording}.", "Check the path.")
-    digest = hashlib.sha256(repr(dancer).encode())
+    digest = hashlib.sha256(repr((reading.dancer, reading.fps)).encode())
     for file in sorted(recording.glob("*.json")) if recording.is_dir() else [recording]:
         with file.open("rb") as content:
             digest.update(hashlib.file_digest(content, "sha256").digest())

@@ -55,7 +55,7 @@ class Recognition:
 
 
 def recognize_files(
-    services: Services, files: Sequence[Path], dancer: int | None = None, model: Path = SHIPPED
+    services: Services, files: Sequence[Path], reading: Reading, model: Path = SHIPPED
 ) -> list[Recognition]:
     """A file that cannot be used gets its `error`, and the others are still recognised."""
     recognizer = load_recognizer(model)
@@ -65,10 +65,10 @@ def recognize_files(
         references = meanwhile.submit(references_in, services, recognizer)
         for file in track(files, "Recognising"):
             try:
-                motion = read_motion(file, dancer=dancer)
+                motion = read_motion(file, reading.dancer, reading.fps)
                 windows_of(motion)
             except DanceKGError as error:
-                results.append(Recognition(str(file), error=str(error)))
+                results.append(Recognition(str(file), error=str(error).removeprefix(f"{file.name}: ")))
             else:
                 results.append(recognize(motion, references.result(), recognizer, str(file)))
     return results

@@ -15,13 +15,16 @@ from teach.ingesting import IngestSummary, ingest_feeds
 @strawberry.type
 class RecognitionMutations:
     @strawberry.mutation(description="Tell the style and move of videos or recordings. Nothing is kept.")
-    async def recognize(self, info: Info, files: list[Upload], dancer: int | None = None) -> Job:
+    async def recognize(
+        self, info: Info, files: list[Upload], dancer: int | None = None, fps: float | None = None
+    ) -> Job:
         services = info.context.services
 
         def work(paths: list[Path]) -> object:
+            from ingest.motion import Reading
             from teach.recognition import recognize_files
 
-            results = recognize_files(services, paths, dancer)
+            results = recognize_files(services, paths, Reading(None, dancer, fps))
             if results and all(result.error for result in results):
                 raise BadInputError(f"{paths[0].name} cannot be recognised.", str(results[0].error))
             return [replace(result, file=path.name) for result, path in zip(results, paths, strict=True)]
@@ -41,6 +44,7 @@ class RecognitionMutations:
         new: bool = False,
         bpm: float | None = None,
         dancer: int | None = None,
+        fps: float | None = None,
     ) -> Job:
         services = info.context.services
 
@@ -49,7 +53,7 @@ class RecognitionMutations:
             from teach.recognition import recording_feeds
 
             return ingest_feeds(
-                services, recording_feeds(services, paths, Reading(bpm, dancer), move, style, new)
+                services, recording_feeds(services, paths, Reading(bpm, dancer, fps), move, style, new)
             )
 
         return Job.of(await info.context.start_job("ingest motion", work, files))

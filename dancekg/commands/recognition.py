@@ -18,6 +18,7 @@ app.add_typer(models_app, name="recognition")
 
 Recordings = Annotated[list[Path], typer.Argument(help="Videos or motion files, or folders of them.")]
 Dancer = Annotated[int | None, typer.Option(min=1, help="Of several, counted from the left of the picture.")]
+Fps = Annotated[float | None, typer.Option(help="Frames a second, for a file that does not say.")]
 Output = Annotated[Path, typer.Option("--output", "-o", help="The file to write.")]
 Backbone = Annotated[str, typer.Option(help="A DINOv2 model on the Hugging Face hub, or its folder.")]
 _BACKBONE = "facebook/dinov2-small"
@@ -47,6 +48,7 @@ def motion(
         float | None, typer.Option(help="The tempo. Otherwise the music or the motion gives it.")
     ] = None,
     dancer: Dancer = None,
+    fps: Fps = None,
     restore: RestoreFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
@@ -55,7 +57,7 @@ def motion(
     from motion.reading import recordings_in
     from teach.recognition import recording_feeds
 
-    files, reading = recordings_in(sources), Reading(bpm, dancer)
+    files, reading = recordings_in(sources), Reading(bpm, dancer, fps)
     run_ingest(lambda services: recording_feeds(services, files, reading, move, style, new), as_json, restore)
 
 
@@ -63,17 +65,21 @@ def motion(
 def recognize(
     files: Recordings,
     dancer: Dancer = None,
+    fps: Fps = None,
     model: Annotated[Path | None, typer.Option(help="A file from `dancekg recognition train`.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Tell the style and move of each recording, or say that it is unsure."""
     from dancekg.wiring import open_services
+    from ingest.motion import Reading
     from motion.reading import recordings_in
     from motion.recognition.recognizer import SHIPPED
     from teach.recognition import recognize_files
 
     with open_services() as services:
-        results = recognize_files(services, recordings_in(files), dancer, model or SHIPPED)
+        results = recognize_files(
+            services, recordings_in(files), Reading(None, dancer, fps), model or SHIPPED
+        )
     rows = [_row(result) for result in results if not result.error]
     if rows:
         emit(results, as_json, lambda: table(("file", "style", "confidence", "move"), rows))

@@ -137,7 +137,7 @@ def see_poses(model: SEViT, pictures: NDArray[np.uint8]) -> tuple[Array, Array]:
     with torch.inference_mode():
         batches = [
             model(batch.to(device()))
-            for batch in track(torch.from_numpy(pictures).split(_BATCH), "Embedding frames")
+            for batch in track(torch.split(torch.from_numpy(pictures), _BATCH), "Embedding frames")
         ]
     embeddings, bones = (torch.cat(part).cpu().numpy() for part in zip(*batches, strict=True))
     return embeddings, bones

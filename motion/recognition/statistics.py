@@ -52,7 +52,7 @@ def describe(channels: Array) -> Array:
 def sidedness(channels: Array) -> Array:
     """What the moments leave out: which side leads, and which way the dancer turns. A mirror negates it."""
     usual = channels.mean(axis=(0, 1))
-    return (usual - in_mirror(usual)).ravel()
+    return np.ravel(usual - in_mirror(usual))
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,4 +104,5 @@ def fit_moments(batches: Iterable[tuple[Array, NDArray[np.int64]]]) -> MomentMod
 
 def _ridged(spread: Array, strength: float) -> Array:
     variances = spread.diagonal()
-    return spread + np.diag(strength * (variances + variances.mean()) / 2)
+    ridged: Array = spread + np.diag(strength * (variances + variances.mean()) / 2)
+    return ridged

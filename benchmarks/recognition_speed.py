@@ -1,0 +1,59 @@
+"""How long recognition and the AIST++ ingest take. Run it on a quiet machine.
+
+Usage: python benchmarks/recognition_speed.py AISTPP
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+from motion.clip import Motion
+from motion.reading import read_motion
+from motion.recognition.recognizer import load_recognizer
+from teach.recognition import recognize
+
+
+def seconds_of(work):
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def main(aistpp):
+    files, recognizer = sorted((aistpp / "motions").glob("*.pkl"))[::10], load_recognizer()
+    motions = [read_motion(file) for file in files]
+    recognize(motions[0], [], recognizer)
+    danced = sum(motion.seconds for motion in motions)
+    taken = seconds_of(lambda: [recognize(read_motion(file), [], recognizer) for file in files])
+    print(f"read and recognise {len(files)} files in a warm process: {danced / taken:.0f} times real time")
+    long = Motion(np.concatenate([motion.joints for motion in motions])[: 25 * 60 * 60], 60)
+    taken = seconds_of(lambda: recognize(long, [], recognizer))
+    print(f"one recording of {long.seconds / 60:.0f} minutes: {taken:.2f} s")
+
+    with tempfile.TemporaryDirectory() as home:
+        environment = {name: value for name, value in os.environ.items() if not name.startswith("NEO4J_")}
+        environment |= {"DANCEKG_HOME": home, "DANCEKG_LINGER_SECONDS": "0"}
+        for name, arguments in (
+            ("recognize one file, empty workspace", ["recognize", files[0]]),
+            ("ingest aistpp", ["ingest", "aistpp", aistpp]),
+            ("ingest aistpp again", ["ingest", "aistpp", aistpp]),
+            ("ingest motion, one file", ["ingest", "motion", files[0]]),
+            ("recognize one file, with the graph", ["recognize", files[0]]),
+        ):
+            start = time.perf_counter()
+            subprocess.run(
+                [Path(sys.executable).with_name("dancekg"), *arguments],
+                env=environment,
+                check=True,
+                capture_output=True,
+            )
+            print(f"dancekg {name}: {time.perf_counter() - start:.1f} s", flush=True)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
