@@ -68,9 +68,23 @@ class Candidate:
     numbered: bool = False
 
     @property
+    def evidence(self) -> str:
+        """The first sentence that says something of it. An entry's bare name stays before that."""
+        first = self.body[0]
+        telling = next((it for it in self.body if _tells(it.text, self.name)), first)
+        joined = f"{first.text} {telling.text}"
+        return joined if self.origin is Origin.ENTRY and joined in first.passage.text else telling.text
+
+    @property
     def holder(self) -> Section | None:
         """The section that it stands in, beside its peers."""
         return self.section.parent if self.origin is Origin.HEADING else self.section
+
+
+def _tells(sentence: str, name: str) -> bool:
+    """It is no table row, and says more than the name and its gloss."""
+    words = re.findall(r"[^\W\d]+", re.sub(r"\([^()]*\)|^(?:[\d. ]*The )", "", sentence))
+    return len(words) >= len(name.split()) + 2 and not sentence.endswith(":") and not sentence[-1].isdigit()
 
 
 def candidates_in(paragraphs: list[Paragraph]) -> list[Candidate]:

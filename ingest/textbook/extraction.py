@@ -58,7 +58,7 @@ class Extraction:
 
     def _defined(self) -> Iterator[Record]:
         for term in self._best.values():
-            evidence = term.found.body[0].text
+            evidence = term.found.evidence
             # Known moves are described too: the merge prefers a more trusted source's description.
             is_known = self._knowledge.catalogue.get(term.entry.id) is term.entry
             aliases = () if is_known else term.found.aliases
@@ -97,15 +97,11 @@ class Extraction:
         """A passage teaches what it defines, and is related to the moves that it only names."""
         links: dict[str, Link] = {}
         for sentence in sentences:
-            for term in self._taught_by(sentence):
-                link = Link(
-                    passage,
-                    Relation.TEACHES,
-                    self._entity(term.entry),
-                    term.confidence,
-                    {"evidence": sentence.text},
-                )
-                links.setdefault(term.entry.id, link)
+            for term in (it for it in self._taught_by(sentence) if it.entry.id not in links):
+                said = term.found.evidence
+                evidence = {"evidence": said if said in sentence.passage.text else sentence.text}
+                link = Link(passage, Relation.TEACHES, self._entity(term.entry), term.confidence, evidence)
+                links[term.entry.id] = link
         for sentence in sentences:
             for reference in self._references[sentence]:
                 if reference.evident and reference.entry.entity_class is MOVE:
@@ -183,7 +179,7 @@ def _description(term: Term) -> dict[str, str | None]:
         description = f"{description} {sentence.text}".lstrip()
     return {
         "description": description if term.found.definition else None,
-        "evidence": term.found.body[0].text,
+        "evidence": term.found.evidence,
     }
 
 

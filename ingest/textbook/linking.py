@@ -87,7 +87,7 @@ class Linker:
             whole or (" " in name and is_title(name) and not name.isupper()),
         )
         if " " in name:
-            anywhere = rare or (printed and not is_vague(name))
+            anywhere = rare or (printed and not is_vague(name) and (start > 0 or not style))
         else:
             # Alone and with a capital, another style's word is more often a dance or a title.
             anywhere = (

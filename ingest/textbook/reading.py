@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 from pathlib import Path
 
 from ingest.textbook.formats.docx import read_docx
@@ -79,6 +80,8 @@ def check_file(path: Path) -> None:
             f"Save it as one of {', '.join(SUFFIXES)}.",
         )
     require_file(path, _FORMATS[path.suffix.lower()][1])
+    if not path.stat().st_size:
+        raise BadInputError(f"{path.name} has no text: the file is empty.", "Download the whole book again.")
 
 
 def read_book(path: Path) -> Book:
@@ -86,7 +89,7 @@ def read_book(path: Path) -> Book:
     manuscript = Manuscript(path.name)
     read, _ = _FORMATS[path.suffix.lower()]
     read(path, manuscript)
-    blocks = list(_mended(_with_headings(_without_gutenberg(manuscript))))
+    blocks = list(_mended(_with_headings(_without_page_lists(_without_gutenberg(manuscript)))))
     sections = _sections(blocks)
     if not any(section.paragraphs for section in sections):
         raise BadInputError(f"{path.name} has no text to read.", "Check that it is the whole book.")
@@ -111,6 +114,17 @@ def _without_gutenberg(manuscript: Manuscript) -> list[Block]:
         if author := re.search(_GUTENBERG_FIELD.format("Author"), block.text):
             manuscript.author = author[1]
     return [block for block in blocks[start + 1 : end] if not _PRODUCERS.match(block.text)]
+
+
+def _without_page_lists(blocks: list[Block]) -> list[Block]:
+    """Contents that have no heading show themselves by rows that end in rising page numbers."""
+    kept: list[Block] = []
+    for numbered, run in groupby(blocks, lambda block: block.listed and block.text[-1].isdecimal()):
+        rows = list(run)
+        pages = [int(re.findall(r"\d+", row.text[-5:])[-1]) for row in rows] if numbered else []
+        if len(set(pages)) < 5 or pages != sorted(pages):
+            kept += rows
+    return kept
 
 
 def _with_headings(blocks: list[Block]) -> Iterator[Block]:

@@ -55,7 +55,9 @@ CALLED_DANCERS = re.compile(
     r"(?!to |and |forward$|$)",
     re.IGNORECASE,
 )
-_DIRECTION = re.compile(_listed("left right forward back backward side to the and again half in out up down"))
+_DIRECTION = re.compile(
+    _listed("left right forward back backward side to the and again half in out up down over across around")
+)
 
 _ORDINAL = _listed(
     "first second third fourth fifth sixth seventh eighth ninth tenth last next concluding final"

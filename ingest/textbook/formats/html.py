@@ -28,7 +28,7 @@ _UNREAD = {
     "footer",
 }
 _UNREAD_CLASS = re.compile(
-    r"\b(?:caption\w*|fig(?:center|left|right)|sidenote|fnanchor|headerlink|mw-editsection)\b"
+    r"\b(?:\w*caption\w*|floatcap\w*|fig(?:center|left|right)|sidenote|fnanchor|headerlink|mw-editsection)\b"
 )
 _STRESSING = {"i", "em", "b", "strong", "dfn", "dt", "u"}
 _STRESSING_STYLE = re.compile(r"italic|bold|small-?caps|\bsm?cap|\bsc\b")

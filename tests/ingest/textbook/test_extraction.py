@@ -82,6 +82,12 @@ def test_every_fact_keeps_a_sentence_of_a_passage(extract):
     assert all(fact.properties["evidence"] in book for fact in (*links, *said.entities("Move").values()))
 
 
+def test_a_bare_name_is_not_all_the_evidence(extract):
+    entry = "THE DIP. Step back on the right foot and sink, bending the left knee."
+    said = extract(f"# One-Step\n\n{entry} Rise on the next beat.")
+    assert said.entities("Move")["move:one-step/dip"].properties["evidence"] == entry
+
+
 def test_prose_defines_moves(extract):
     said = extract(
         "# Kathak\n\nA chakkar is a fast spin on the left heel. A gharana is a school or lineage of teachers.\n\n"

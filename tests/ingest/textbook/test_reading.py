@@ -99,6 +99,11 @@ def test_tables_and_definition_lists_read_as_entries(tmp_path):
     assert texts(typed(tmp_path, html, "book.html")) == ["Dig: Strike the heel.", "Chug: Slide.; Easy"]
 
 
+def test_contents_without_a_heading_are_left_out(tmp_path):
+    rows = "".join(f"<tr><td>Figure {name}<td>{page}" for page, name in enumerate("ABCDE", 3))
+    assert texts(typed(tmp_path, f"<table>{rows}</table><p>{PROSE}", "book.html")) == [PROSE]
+
+
 def cut_short(suffix):
     def write(path):
         WRITERS[suffix](path)
