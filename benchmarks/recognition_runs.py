@@ -8,7 +8,7 @@ import numpy as np
 
 from motion.recognition.examples import Take, aistpp_takes, general_takes
 from motion.recognition.labels import MOVES_A_STYLE
-from motion.recognition.network import Activation
+from motion.recognition.layers import Activation
 from motion.recognition.recognizer import Recognizer, load_recognizer
 from motion.recognition.training import Settings, train_recognizer
 

@@ -119,7 +119,7 @@ def train(
 ) -> None:
     """Train GCN-MHW and the moment model. `dancekg recognize --model` uses the result."""
     from motion.recognition.examples import aistpp_takes, general_takes
-    from motion.recognition.network import Activation
+    from motion.recognition.layers import Activation
     from motion.recognition.training import Settings, train_recognizer
     from runtime.files import write_atomically
 

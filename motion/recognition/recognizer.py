@@ -14,10 +14,11 @@ from scipy.special import expit, logit, softmax
 
 from motion.recognition.features import in_mirror
 from motion.recognition.labels import MOVES_A_STYLE, STYLES, by_style
+from motion.recognition.layers import Activation, network_logits
 from motion.recognition.statistics import MomentModel, describe
 from motion.skeleton import Array
 from runtime.errors import BadInputError
-from runtime.registry import device, shared_model
+from runtime.registry import shared_model
 
 if TYPE_CHECKING:
     from motion.recognition.network import GraphNetwork
@@ -29,7 +30,7 @@ FAMILIARITY_WEIGHT = 8.0
 CAUTION = 1.25
 SURE = 0.5
 SURE_OF_MOVE = 0.5
-_WINDOWS_AT_ONCE = 32
+_WINDOWS_AT_ONCE = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +72,11 @@ class Evidence:
 class Recognizer:
     def __init__(self, arrays: dict[str, NDArray[Any]]) -> None:
         self._arrays = arrays
-        self.moments = MomentModel(*(arrays[field.name].astype(np.float32) for field in fields(MomentModel)))
+        self._activation = Activation.MEXICAN_HAT if arrays["mexican_hat"][0] else Activation.RELU
+        self._weights = {
+            name.removeprefix("network."): array.astype(np.float32) for name, array in arrays.items()
+        }
+        self.moments = MomentModel(*(self._weights[field.name] for field in fields(MomentModel)))
 
     @classmethod
     def of(cls, moments: MomentModel, network: "GraphNetwork") -> "Recognizer":
@@ -81,7 +86,7 @@ class Recognizer:
             name: a.astype(np.float16, order="C") if a.ndim > 1 else a
             for name, a in (arrays | vars(moments)).items()
         }
-        return cls(arrays | {"mexican_hat": np.array([network.activation == "mexican-hat"])})
+        return cls(arrays | {"mexican_hat": np.array([network.activation == Activation.MEXICAN_HAT])})
 
     @cached_property
     def version(self) -> int:
@@ -102,30 +107,14 @@ class Recognizer:
         weights = np.concatenate([np.full(len(batch), batch.shape[1], np.float32) for batch in batches])
         weights /= weights.sum()
         moments = weights @ np.concatenate([describe(batch) for batch in batches])
-        network_logits = weights @ np.concatenate([self._network_logits(batch) for batch in batches])
+        by_network = weights @ np.concatenate([self._network_logits(batch) for batch in batches])
         familiarity = self.moments.familiarity(self.moments.embed(moments))
-        return Evidence(self.moments.logits(moments), network_logits, familiarity)
+        return Evidence(self.moments.logits(moments), by_network, familiarity)
 
     def _network_logits(self, windows: Array) -> Array:
-        import torch
-
-        both = torch.from_numpy(np.concatenate([windows, in_mirror(windows)])).to(device())
-        with torch.inference_mode():
-            logits: Array = self._network(both).view(2, len(windows), -1).mean(dim=0).cpu().numpy()
+        both = network_logits(self._weights, self._activation, np.concatenate([windows, in_mirror(windows)]))
+        logits: Array = both.reshape(2, len(windows), -1).mean(axis=0)
         return logits
-
-    @cached_property
-    def _network(self) -> "GraphNetwork":
-        """Built on first use: an embedding needs no torch."""
-        import torch
-
-        from motion.recognition.network import Activation, GraphNetwork
-
-        network = GraphNetwork(Activation.MEXICAN_HAT if self._arrays["mexican_hat"][0] else Activation.RELU)
-        network.load_state_dict(
-            {name: torch.tensor(self._arrays[f"network.{name}"]) for name in network.state_dict()}
-        )
-        return network.to(device()).eval()
 
 
 def _batches(stretches: Sequence[Array]) -> list[Array]:

@@ -9,7 +9,8 @@ import torch
 from motion.recognition.examples import Take, draw
 from motion.recognition.features import FPS
 from motion.recognition.fitting import fit_network, pretrain
-from motion.recognition.network import Activation, GraphNetwork
+from motion.recognition.layers import Activation
+from motion.recognition.network import GraphNetwork
 from motion.recognition.recognizer import Recognizer
 from motion.recognition.statistics import fit_moments
 from runtime.errors import BadInputError

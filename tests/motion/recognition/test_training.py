@@ -7,7 +7,8 @@ from motion.recognition.examples import Take
 from motion.recognition.features import bone_directions
 from motion.recognition.fitting import pretrain
 from motion.recognition.frames import rendered_frames
-from motion.recognition.network import GraphNetwork, MexicanHat
+from motion.recognition.layers import Activation, activate, network_logits
+from motion.recognition.network import GraphNetwork
 from motion.recognition.recognizer import load_recognizer
 from motion.recognition.se_vit import SEViT, fit_se_vit, load_se_vit, pretrained_backbone, see_poses
 from motion.recognition.windows import windows_of
@@ -40,8 +41,17 @@ def backbone(tmp_path):
 
 
 def test_the_mexican_hat_peaks_at_zero_and_dips_at_root_three():
-    hat = MexicanHat()(torch.tensor([0, 1, -(3**0.5), 9]))
+    hat = activate(np, np.array([0, 1, -(3**0.5), 9]), Activation.MEXICAN_HAT)
     assert hat.tolist() == pytest.approx([1, 0, -2 * np.exp(-1.5), 0], abs=1e-6)
+
+
+@pytest.mark.parametrize("activation", Activation)
+def test_numpy_gives_what_the_trained_network_gives(activation):
+    network, [windows] = GraphNetwork(activation), windows_of(dance())
+    network(torch.from_numpy(windows))
+    weights = {name: value.numpy() for name, value in network.eval().state_dict().items()}
+    expected = network(torch.from_numpy(windows)).detach().numpy()
+    assert network_logits(weights, activation, windows) == pytest.approx(expected, abs=1e-4)
 
 
 def test_the_train_command_writes_a_model_whose_two_halves_learned_the_moves(run, aistpp, tmp_path):
