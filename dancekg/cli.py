@@ -9,6 +9,7 @@ from dancekg.commands import (
     curation,
     database,
     export,
+    feedback,
     graph,
     ingest,
     linked_data,
@@ -39,6 +40,7 @@ app.add_typer(linked_data.app)
 app.add_typer(models.app)
 app.add_typer(curation.app)
 app.add_typer(recognition.app)
+app.add_typer(feedback.app)
 ingest.app.add_typer(youtube.app)
 ingest.app.add_typer(textbook.app)
 app.add_typer(ingest.app, name="ingest")

@@ -13,6 +13,7 @@ from api.limits import ShapeLimits, TextLimits
 from api.schema import (
     curation,
     entities,
+    feedback,
     ingestion,
     jobs,
     motion,
@@ -27,11 +28,13 @@ QUERIES = (
     recommendations.RecommendationQueries,
     predictions.PredictionQueries,
     curation.CurationQueries,
+    feedback.FeedbackQueries,
     jobs.JobQueries,
 )
 MUTATIONS = (
     ingestion.IngestionMutations,
     motion.MotionMutations,
+    feedback.FeedbackMutations,
     recognition.RecognitionMutations,
     textbook.TextbookMutations,
     curation.CurationMutations,

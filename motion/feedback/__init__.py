@@ -1,0 +1,1 @@
+"""Comparing a student with a reference, count by count."""

@@ -1,0 +1,77 @@
+"""Student and reference side by side: the same counts, facing the same way."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.ndimage import uniform_filter1d
+
+from motion.counts import FRAMES_PER_BEAT
+from motion.feedback.alignment import Alignment
+from motion.feedback.limbs import LIMBS, Mask, Poses, degrees_between, mean_seen
+from motion.skeleton import Array
+
+# A limb may run this many frames ahead of the body or behind it, and still be in its place.
+_SLACK = (0, -1, 1)
+_ONE_HALF_WEIGHT = 0.85
+# Each limb's inner and outer segment. The torso is both.
+INNER, OUTER = np.array([(segments[0], segments[-1]) for segments in LIMBS.values()]).T
+
+
+@dataclass(frozen=True)
+class Pairing:
+    """The poses are (counts, frames a count, ...), with the reference facing front."""
+
+    student: Poses
+    reference: Poses
+    # (counts, frames, segments): in degrees, and whether both dancers show the segment.
+    errors: Array
+    seen: Mask
+    # (counts, frames): as a complex number, how far the student is turned from the reference, to the left.
+    turn: Array
+
+    @cached_property
+    def limbs_seen(self) -> Mask:
+        """(counts, limbs): in view for most of the count."""
+        return np.asarray((self.seen[..., INNER] & self.seen[..., OUTER]).mean(axis=1) > 0.5)
+
+    @cached_property
+    def limb_errors(self) -> Array:
+        """(counts, limbs), in degrees."""
+        return self._by_limb(mean_seen(self.errors, self.seen, axis=1))
+
+    @cached_property
+    def limb_offsets(self) -> Array:
+        """The part of each error that keeps its direction through the count."""
+        offsets = mean_seen(self.student.directions - self.reference.directions, self.seen[..., None], axis=1)
+        return self._by_limb(np.degrees(2 * np.arcsin(np.minimum(np.linalg.norm(offsets, axis=-1) / 2, 1))))
+
+    def _by_limb(self, errors: Array) -> Array:
+        inner, outer = errors[:, INNER], errors[:, OUTER]
+        limbs: Array = np.maximum(np.maximum(inner, outer) * _ONE_HALF_WEIGHT, (inner + outer) / 2)
+        return limbs * self.limbs_seen
+
+
+def by_count(values: Array | Mask) -> Array:
+    return values.reshape(-1, FRAMES_PER_BEAT, *values.shape[1:])
+
+
+def student_at(student: Poses, alignment: Alignment) -> list[Poses]:
+    """At the aligned moments, then a little before and after."""
+    frame = alignment.frames_per_count / FRAMES_PER_BEAT
+    return [student.at(alignment.frames + slack * frame) for slack in _SLACK]
+
+
+def pair(moments: list[Poses], reference: Poses, danced: Mask) -> Pairing:
+    front = -np.angle(reference.heading())
+    turn = moments[0].heading() * reference.heading().conj() * danced
+    # Turning each frame on its own would blame the limbs for every twist of the shoulders.
+    steady = uniform_filter1d(turn, FRAMES_PER_BEAT // 2 + 1, mode="nearest")
+    moments = [moment.turned(front - np.angle(steady)) for moment in moments]
+    reference = reference.turned(front)
+    errors = np.min([degrees_between(moment.directions, reference.directions) for moment in moments], axis=0)
+    seen = moments[0].seen & reference.seen & danced[:, None]
+    student, reference = (
+        Poses(by_count(poses.directions), by_count(poses.seen) > 0) for poses in (moments[0], reference)
+    )
+    return Pairing(student, reference, by_count(errors), by_count(seen) > 0, by_count(turn))

@@ -1,0 +1,104 @@
+"""Cheapest paths through tables of differences, whose rows are the reference and columns the student."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motion.feedback.limbs import Mask
+from motion.skeleton import Array
+
+# Costs are differences held for one count.
+_UNEVEN_COST = 0.3
+_BREAK_COST, _BREAK_PER_USUAL = 0.15, 0.6
+_PAUSE_COST = 0.03
+_SKIP_MARGIN, _SKIP_PER_USUAL = 0.1, 0.3
+_UNEXPLAINED_COST, _UNEXPLAINED_COUNTS = 0.5, 4
+_EDGE_SHARE = 0.9
+_STANDING_MARGIN = 0.15
+_LAG_STEP_COST = 0.035
+_LAG_COST = 0.001
+
+
+@dataclass(frozen=True)
+class Route:
+    cost: float
+    columns: Array
+    # For each row, the number of the unbroken stretch of dancing that holds it, or -1 where it is skipped.
+    stretches: NDArray[np.intp]
+
+
+def cheapest_route(differences: Array, moving: Array, standing: Mask, counts_per_row: float) -> Route:
+    """A steady student moves two columns a row, and may start and end anywhere, skip rows and pause.
+
+    `moving` is 0 to 1 for each column. Leaving movement unexplained has a cost; standing about has none.
+    A student who is `standing` may be letting any row go by.
+    """
+    rows, columns = differences.shape
+    nearest = differences.min(axis=1)
+    usual = float(np.median(nearest))
+    skips = np.maximum(nearest, usual) + np.float32(_SKIP_MARGIN + _SKIP_PER_USUAL * usual)
+    differences = np.where(standing, np.minimum(differences, usual + _STANDING_MARGIN), differences)
+    opening = (_BREAK_COST + _BREAK_PER_USUAL * usual) / counts_per_row
+    # Three columns of padding let every step be a slice.
+    unexplained = np.pad(moving, (3, 0)).cumsum(dtype=np.float32) * (_UNEXPLAINED_COST / 2)
+    waiting = unexplained + np.arange(columns + 3, dtype=np.float32) * (_PAUSE_COST / 2)
+    most = _UNEXPLAINED_COST * _UNEXPLAINED_COUNTS / counts_per_row
+    lead_in, lead_out = (np.minimum(cost, most) for cost in (unexplained, unexplained[-1] - unexplained))
+    late_start = np.append(0, skips.cumsum() + opening * _EDGE_SHARE).astype(np.float32)
+
+    danced, skipped = np.full((2, rows, columns + 3), np.inf, np.float32)
+    danced[0, 3:] = differences[0] + lead_in[3:]
+    for row in range(1, rows):
+        before = danced[row - 1]
+        either = np.minimum(before, skipped[row - 1])
+        best = np.minimum(before[:-3], before[2:-1]) + _UNEVEN_COST
+        np.minimum(best, either[1:-2], out=best)
+        np.minimum(best, (np.minimum.accumulate(either - waiting) + waiting + opening)[1:-2], out=best)
+        np.minimum(best, lead_in[3:] + late_start[row], out=best)
+        np.add(best, differences[row], out=danced[row, 3:])
+        np.add(np.minimum(before + opening, skipped[row - 1]), skips[row], out=skipped[row])
+
+    ends = np.stack([danced[-1], skipped[-1] - opening * (1 - _EDGE_SHARE)]) + lead_out
+    skipping, column = map(int, np.unravel_index(ends.argmin(), ends.shape))
+    path, stretches, stretch = np.zeros(rows), np.full(rows, -1), 0
+    for row in range(rows - 1, -1, -1):
+        path[: row + 1] = column - 3
+        before, gone = danced[row - 1], skipped[row - 1]
+        if skipping:
+            skipping = bool(gone[column] <= before[column] + opening)
+            continue
+        stretches[row] = stretch
+        either = np.minimum(before[: column - 1], gone[: column - 1])
+        resumed = int((either - waiting[: column - 1]).argmin())
+        cost, step = min(
+            (either[column - 2], 2),
+            (before[column - 1] + _UNEVEN_COST, 1),
+            (before[column - 3] + _UNEVEN_COST, 3),
+            (either[resumed] - waiting[resumed] + waiting[column - 2] + opening, column - resumed),
+        )
+        if lead_in[column] + late_start[row] <= cost:
+            break
+        resumes = step == 2 or cost < before[column - step] + _UNEVEN_COST or step > 3
+        column -= step
+        skipping = resumes and bool(gone[column] < before[column])
+        stretch += skipping or step > 3
+    return Route(float(ends.min()) / rows, path, stretches)
+
+
+def cheapest_lags(differences: Array, stretches: NDArray[np.intp]) -> NDArray[np.intp]:
+    """The column of each row, where the middle one is no lag. The lag changes little within a stretch."""
+    rows, columns = differences.shape
+    lags = np.arange(columns) - columns // 2
+    change = np.abs(lags[:, None] - lags)
+    steps = np.where(change <= 2, _LAG_STEP_COST * change**1.5, np.inf).astype(np.float32)
+    totals = differences + (_LAG_COST * np.abs(lags)).astype(np.float32)
+    joined = np.append(False, stretches[1:] == stretches[:-1])
+    for row in range(1, rows):
+        if joined[row]:
+            totals[row] += (totals[row - 1] + steps).min(axis=1)
+    chosen = totals.argmin(axis=1)
+    for row in range(rows - 1, 0, -1):
+        if joined[row]:
+            chosen[row - 1] = (totals[row - 1] + steps[chosen[row]]).argmin()
+    return np.asarray(chosen)

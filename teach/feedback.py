@@ -1,0 +1,141 @@
+"""Telling a student what to fix: a comparison with a reference, and a drill for each fault."""
+
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from cypher import query
+from kg.ontology import MOVE
+from motion.beats import with_beats
+from motion.clip import Motion
+from motion.feedback.comparison import Comparison, Fault, check_comparable, compare
+from motion.pose.video import VIDEO_SUFFIXES
+from motion.reading import MOTION_SUFFIXES, read_motion
+from runtime.errors import BadInputError, NotFoundError
+from runtime.progress import task
+from teach.drills import Remedy, remedies
+from teach.services import Services
+
+# A held pose shows no beat, and is counted in seconds.
+_STILL_BPM = 60
+
+
+@dataclass(frozen=True)
+class Options:
+    # The reference's tempo or music, and the style of a reference given by a move's name.
+    bpm: float | None = None
+    music: Path | None = None
+    style: str | None = None
+    dancer: int | None = None
+    reference_dancer: int | None = None
+    fps: float | None = None
+
+
+@dataclass(frozen=True)
+class NamedFault(Fault):
+    fault: str
+    drill: str | None
+
+
+@dataclass(frozen=True)
+class Feedback(Comparison):
+    summary: str
+    student: str
+    reference: str
+    bpm: float
+    # One for each kind of fault found, the kind that spoils most counts first.
+    practice: list[Remedy]
+
+
+def reference_argument(text: str) -> Path | str:
+    """A path where it exists or looks like one, or else a move's name."""
+    path = Path(text)
+    return path if path.suffix.lower() in MOTION_SUFFIXES or (text and path.exists()) else text
+
+
+def give_feedback(
+    services: Services, student: Path, reference: Path | str, options: Options, has_graph: bool = True
+) -> Feedback:
+    """`reference` is a file or a move. Without a graph, two files are compared and no database starts."""
+    with ThreadPoolExecutor(1) as meanwhile:
+        known = meanwhile.submit(remedies, services if has_graph else None)
+        name, asked = _reference(services, reference, options)
+        own = read_motion(student, options.dancer, options.fps)
+        check_comparable(own, student.name)
+        with task("Comparing"):
+            comparison = compare(own, asked)
+        by_kind = known.result()
+
+    spoiled = dict.fromkeys((fault.kind for fault in comparison.faults), 0)
+    faults: list[Fault] = []
+    for fault in comparison.faults:
+        remedy = by_kind[fault.kind]
+        spoiled[fault.kind] += fault.last_count - fault.count + 1
+        drill = remedy.drills[0].name if remedy.drills else None
+        faults.append(NamedFault(**vars(fault), fault=remedy.fault, drill=drill))
+    return Feedback(
+        **vars(replace(comparison, faults=faults)),
+        summary=_summary(comparison),
+        student=student.name,
+        reference=name,
+        bpm=round(asked.bpm or 0, 1),
+        practice=[by_kind[kind] for kind in sorted(spoiled, key=lambda kind: -spoiled[kind])],
+    )
+
+
+def _reference(services: Services, reference: Path | str, options: Options) -> tuple[str, Motion]:
+    if isinstance(reference, Path):
+        name, motion = reference.name, read_motion(reference, options.reference_dancer, options.fps)
+    else:
+        name, motion = _recording_of(services, reference, options.style)
+    check_comparable(motion, name)
+    if options.bpm is not None or options.music is not None:
+        return name, with_beats(motion, options.bpm, options.music)
+    has_sound = isinstance(reference, Path) and reference.suffix.lower() in VIDEO_SUFFIXES
+    for music in (Path(reference), None) if has_sound else (None,):
+        with suppress(BadInputError):
+            return name, with_beats(motion, music=music)
+    return name, with_beats(motion, _STILL_BPM)
+
+
+def _recording_of(services: Services, name: str, style: str | None) -> tuple[str, Motion]:
+    """The teacher's newest recording of the move, or else the data set's first."""
+    from ingest.recordings import load_recording
+
+    catalogue = services.catalogue()
+    try:
+        move = catalogue.find(name, MOVE, style)
+    except NotFoundError as error:
+        raise NotFoundError(f"The reference is no file. {error.cause}", error.fix) from error
+    rows = services.store.read(query("recordings_of_move"), id=move.id)
+    rows.sort(
+        key=lambda row: (not str(row["id"]).startswith("resource:aistpp/"), str(row["added"] or "")),
+        reverse=True,
+    )
+    for row in rows:
+        # One that was ingested from another workspace has no arrays here.
+        with suppress(NotFoundError):
+            return f"{catalogue.label(move)}: {row['name']}", load_recording(
+                services.workspace, row["arrays"]
+            )
+    raise NotFoundError(
+        f"{catalogue.label(move)} has no recording in this workspace.",
+        f"Add one with `dancekg ingest motion FILE --move {move.id}`, or give a file as the reference.",
+    )
+
+
+def _summary(comparison: Comparison) -> str:
+    sentences = [f"Score {comparison.score:.0f} of 100."]
+    if not comparison.same_dance:
+        return f"{sentences[0]} This does not look like the reference's dance, so no faults are listed."
+    found = len(comparison.faults)
+    amount = {0: "No faults", 1: "1 fault"}.get(found, f"{found} faults")
+    sentences.append(f"{amount} in {len(comparison.counts)} counts.")
+    if abs(comparison.tempo - 1) >= 0.05:
+        sentences.append(f"Danced at {comparison.tempo:.0%} of the reference's tempo.")
+    if comparison.mirrored:
+        sentences.append("Danced as the reference's mirror image.")
+    if hidden := list(dict.fromkeys(unseen.limb for unseen in comparison.unseen)):
+        sentences.append(f"Out of view at times, and not judged then: {', '.join(hidden)}.")
+    return " ".join(sentences)
