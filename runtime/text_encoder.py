@@ -62,7 +62,7 @@ def _open_cache(workspace: Workspace) -> sqlite3.Connection:
 
 
 def _load_model() -> Any:
-    folder = _model_folder()
+    folder = model_folder()
 
     from sentence_transformers import SentenceTransformer
     from transformers.utils.logging import disable_progress_bar
@@ -71,7 +71,7 @@ def _load_model() -> Any:
     return SentenceTransformer(str(folder), device=device(), local_files_only=True)
 
 
-def _model_folder() -> Path:
+def model_folder() -> Path:
     """The hub is asked only while the model is not whole on disk."""
     import huggingface_hub
     from huggingface_hub.utils.tqdm import disable_progress_bars

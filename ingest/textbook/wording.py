@@ -5,7 +5,7 @@ from functools import cache
 
 from ingest.textbook.manuscript import Span
 from kg.names import fold
-from runtime.text_encoder import _model_folder as model_folder
+from runtime.text_encoder import model_folder as model_folder
 
 LONGEST_SENTENCE = 600
 _SMALL_WORD = re.compile(
