@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from gnn.graph import Array, Graph
+from gnn.regression import CoreRegression
 from gnn.similarity import Weighted, peer_weights, text_weights
 
 
@@ -50,6 +51,10 @@ class Adjacency:
     def namesakes(self) -> list[Weighted]:
         """Entities weighted by how alike their texts are, in several ways."""
         return text_weights(self.graph.alike, self.graph.alikeness)
+
+    @cached_property
+    def regression(self) -> CoreRegression:
+        return CoreRegression(self.edges, self.total_degrees)
 
     @cached_property
     def total_degrees(self) -> Array:

@@ -151,19 +151,21 @@ class _Run:
 
     def _link_loss(self, states: Tensor, edges: Array, random: np.random.Generator) -> Tensor:
         size = self.graph.size
-        heads, relations, tails = torch.as_tensor(edges, device=device()).T
         rivals = np.arange(size) if size <= ALL_RIVALS else random.choice(size, SAMPLED_RIVALS, replace=False)
-        queries = query_vectors(
-            states.index_select(0, heads), self.network.relations.index_select(0, relations)
-        )
-        right = (queries * states.index_select(0, tails)).sum(1)
-        scores = queries @ states.index_select(0, torch.as_tensor(rivals, device=device())).T
-        true_tails = self.tails_of[:, rivals][edges[:, 1] * size + edges[:, 0]].nonzero()
+        # Edges with the same head and relation have the same rivals, so those are scored once.
+        asked, query_of = np.unique(edges[:, 1] * size + edges[:, 0], return_inverse=True)
+        queries = query_vectors(_rows(states, asked % size), _rows(self.network.relations, asked // size))
+        right = (_rows(queries, query_of) * _rows(states, edges[:, 2])).sum(1)
+        scores = queries @ _rows(states, rivals).T
         with torch.no_grad():
-            scores[true_tails] = -1e4
-        # log_softmax is fused, and faster than logsumexp, which any one of its columns gives back.
+            scores[self.tails_of[asked][:, rivals].nonzero()] = -1e4
+        # Any one column of log_softmax, which is fused, gives back the slower logsumexp.
         wrong = scores[:, 0] - scores.log_softmax(1)[:, 0] + np.log(size / len(rivals))
-        return functional.softplus(wrong - right).mean()
+        return functional.softplus(_rows(wrong, query_of) - right).mean()
+
+
+def _rows(table: Tensor, index: Array) -> Tensor:
+    return table.index_select(0, torch.as_tensor(index, device=table.device))
 
 
 def _embed(network: DraGcn, inputs: Inputs, structure: Structure) -> Embeddings:

@@ -13,13 +13,14 @@ from scipy import sparse
 from gnn.adjacency import Adjacency
 from gnn.graph import Array
 from gnn.paths import LENGTH, NO_STEP
+from gnn.regression import RelationRegression
 from gnn.similarity import HUB_DEGREE, PEER_WEIGHTINGS, TEXT_WEIGHTINGS, Weighted
 
 ANALOGIES = 2 * (PEER_WEIGHTINGS + TEXT_WEIGHTINGS) + 1
-END_FEATURES = 9
+# Whether the two ends are one entity, 3 of the head, 5 of the tail, and 3 from the regression.
+END_FEATURES = 12
 # The features that mean the same under every relation come first, then one for each rule.
 FIRST_RULE = END_FEATURES + ANALOGIES
-ALPHA = 0.25
 
 
 class Walks(NamedTuple):
@@ -51,7 +52,8 @@ class Evidence:
         routes.append((("head", PEER_WEIGHTINGS),))
         routes += [tuple(rule[rule != NO_STEP].tolist()) for rule in rules]
         self._stages = _stages(routes, steps, adjacency.graph.size)
-        self._of_tails = _tail_features(adjacency, relation)
+        self._regression = RelationRegression(adjacency.regression, own)
+        self._of_entities = _entity_features(adjacency, relation)
 
     def walks(self, heads: Array) -> Walks:
         size = self._adjacency.graph.size
@@ -76,15 +78,19 @@ class Evidence:
         wanted = np.flatnonzero(slot >= 0)
         features = np.zeros((*candidates.shape, END_FEATURES + self.channels), np.float32)
         features[walks.queries[wanted], slot[wanted], END_FEATURES + walks.channels[wanted]] = np.arcsinh(
-            3 * walks.weights[wanted]
+            walks.weights[wanted]
         )
         # A candidate that is listed twice was filled in at one of its places only.
         filled = slots[rows, candidates]
         query, repeat = np.nonzero(filled != np.arange(candidates.shape[1]))
         features[query, repeat] = features[query, filled[query, repeat]]
-        features[:, :, 0] = candidates == heads[:, None]
-        features[:, :, 1:4] = self._of_tails[heads, None, :3]
-        features[:, :, 4:END_FEATURES] = self._of_tails[candidates]
+        ends = [
+            (candidates == heads[:, None])[..., None],
+            self._of_entities[heads, None, :3].repeat(candidates.shape[1], 1),
+            self._of_entities[candidates],
+            np.arcsinh(2 * self._regression.estimates(heads, candidates)),
+        ]
+        np.concatenate(ends, -1, out=features[..., :END_FEATURES])
         return features
 
 
@@ -92,7 +98,7 @@ def _relation_step(adjacency: Adjacency, relation: int) -> Weighted:
     heads, _, tails = adjacency.of(relation).T
     degrees = adjacency.degrees[relation, heads]
     kept = degrees <= HUB_DEGREE
-    return Weighted(heads[kept], tails[kept], degrees[kept] ** -np.float32(ALPHA))
+    return Weighted(heads[kept], tails[kept], 1 / np.sqrt(degrees[kept]))
 
 
 def _stages(
@@ -121,7 +127,7 @@ def _stages(
     return stages
 
 
-def _tail_features(adjacency: Adjacency, relation: int) -> Array:
+def _entity_features(adjacency: Adjacency, relation: int) -> Array:
     """(entities, 5): three degrees, and two measures of how its other relations suit such a tail."""
     reverse = adjacency.graph.reverse(relation)
     has = adjacency.has_relation

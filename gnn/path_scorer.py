@@ -34,7 +34,7 @@ def with_summaries(features: Array, confidences: Array) -> Array:
     """Puts SUMMARIES of the rules before `features`. They let a rare relation learn from the common ones."""
     weights = features[..., FIRST_RULE:]
     fired = (weights > 0) * confidences
-    best, total, weighted = fired.max(-1, initial=0), fired.sum(-1), weights @ confidences
+    best, total, weighted = fired.max(-1, initial=0), fired.sum(-1), np.vecdot(weights, confidences)
     summaries = [
         best,
         np.log(best + 0.003),

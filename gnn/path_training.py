@@ -15,7 +15,7 @@ from gnn.settings import Settings
 from runtime.progress import track
 
 FOLDS = 10
-_NEGATIVES = 47
+_NEGATIVES = 63
 _UNIFORM_SHARE = 0.15
 _QUERIES_A_STEP = 192
 
@@ -122,15 +122,8 @@ def _confidences(examples: Examples, relations: int) -> Array:
 def _fit(examples: Examples, confidences: Array, settings: Settings) -> tuple[Array, Array, Array]:
     """Every relation shares one network, and adds weights of its own as far as its edges bear them out."""
     torch.manual_seed(settings.seed)
-    parts = []
-    order = np.argsort(examples.relations, kind="stable")
-    for relation in np.unique(examples.relations):
-        parts.append(with_summaries(examples.features[examples.relations == relation], confidences[relation]))
-    inputs = torch.from_numpy(np.concatenate(parts))
-    relations, offsets = (
-        torch.from_numpy(examples.relations[order]),
-        torch.from_numpy(examples.offsets[order]),
-    )
+    inputs = torch.from_numpy(with_summaries(examples.features, confidences[examples.relations, None]))
+    relations, offsets = torch.from_numpy(examples.relations), torch.from_numpy(examples.offsets)
     sample = inputs[:: 1 + len(inputs) // 1000].flatten(0, 1)
     mean, spread = sample.mean(0), sample.std(0) + 0.1
     inputs.sub_(mean).div_(spread)
@@ -150,11 +143,9 @@ def _fit(examples: Examples, confidences: Array, settings: Settings) -> tuple[Ar
         return shared * common + added[:, 1:], shared_bias + added[:, :1]
 
     optimiser = torch.optim.AdamW(
-        [{"params": [shared, shared_bias, second]}, {"params": [own], "weight_decay": settings.own_decay}],
-        lr=0.02,
-        weight_decay=settings.path_decay,
-        fused=True,
+        [shared, shared_bias, second], 0.02, weight_decay=settings.path_decay, fused=True
     )
+    optimiser.add_param_group({"params": [own], "weight_decay": settings.own_decay})
     schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0, settings.path_steps)
     for _ in track(range(settings.path_steps), "Training the path scorer"):
         batch = torch.randint(len(inputs), (min(_QUERIES_A_STEP, len(inputs)),))

@@ -11,7 +11,7 @@ class Settings:
     width: int = 64
     layers: int = 2
     heads: int = 4
-    dropout: float = 0.2
+    dropout: float = 0.3
     # A learned vector for each entity. Turn it off for a model that will only meet other entities.
     identities: bool = True
     dynamic_weights: bool = True
@@ -23,15 +23,15 @@ class Settings:
     alignment: float = 0.1  # the paper's beta
     hide_targets: bool = True
     learning_rate: float = 0.01
-    weight_decay: float = 0.05
-    epochs: int = 50
+    weight_decay: float = 0.5
+    epochs: int = 40
     patience: int = 6  # validations without a gain
 
     # The path scorer
-    rules: int = 32
-    path_width: int = 64
+    rules: int = 32  # for each relation and direction
+    path_width: int = 32
     path_steps: int = 400
     path_dropout: float = 0.2
-    path_decay: float = 1.0
-    own_decay: float = 1.0
-    path_queries: int = 12_000
+    path_decay: float = 0.3
+    own_decay: float = 3.0  # of the weights that belong to one relation
+    path_queries: int = 12_000  # at most, however large the graph

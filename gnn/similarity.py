@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from gnn.graph import Array
 
@@ -13,8 +12,7 @@ TEXT_NEIGHBOURS = 24
 TEXT_BLOCK = 4096
 # An entity with more edges of one relation than this says little of any two of its neighbours.
 HUB_DEGREE = 512
-REGRESSION_BLOCK = 256
-PEER_WEIGHTINGS = 4
+PEER_WEIGHTINGS = 3
 TEXT_WEIGHTINGS = 3
 
 
@@ -79,24 +77,4 @@ def peer_weights(edges: sparse.csr_array) -> list[Weighted]:
     other = rows != overlaps.indices
     rows, columns = rows[other], overlaps.indices[other]
     cosines = Weighted(rows, columns, overlaps.data[other] / np.sqrt(degrees[rows] * degrees[columns]))
-    return [
-        cosines.raised(4),
-        cosines.raised(2).as_shares(),
-        cosines.raised(8).as_shares(),
-        _regression_weights(overlaps),
-    ]
-
-
-def _regression_weights(overlaps: sparse.csr_array, ridge: float = 4) -> Weighted:
-    """EASE (Steck 2019): each head's edges as a ridge regression on its peers', in small groups."""
-    _, groups = connected_components(overlaps, directed=False)
-    sizes = np.bincount(groups)
-    parts = [Weighted(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0, np.float32))]
-    for group in np.flatnonzero((sizes > 4) & (sizes <= REGRESSION_BLOCK)):
-        members = np.flatnonzero(groups == group)
-        precision = np.linalg.inv(overlaps[members][:, members].toarray() + ridge * np.eye(len(members)))
-        weights = -precision / precision.diagonal()[:, None]
-        np.fill_diagonal(weights, 0)
-        rows, columns = np.nonzero(weights)
-        parts.append(Weighted(members[rows], members[columns], weights[rows, columns].astype(np.float32)))
-    return Weighted(*map(np.concatenate, zip(*parts, strict=True)))
+    return [cosines.raised(4), cosines.raised(2).as_shares(), cosines.raised(8).as_shares()]

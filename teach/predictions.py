@@ -88,12 +88,12 @@ def missing_links(
     relations = [relation_named(relation)] if relation else list(Relation)
     entry = services.catalogue().find(name, style=style)
     predictor = _predictor_knowing(services, entry)
-    stated = _stated(services, [entry.id])
+    settled = _settled(services, [entry.id])
     chances: dict[Edge, float] = {}
     for each, inbound in product(relations, (False, True)):
         for other, chance in predictor.missing(entry.id, each, LEAST_PROBABILITY, inbound=inbound).items():
             edge = (other, each, entry.id) if inbound else (entry.id, each, other)
-            if edge not in stated:
+            if edge not in settled:
                 chances[edge] = chance
     return list(islice(_explained(services, chances, predictor), limit))
 
@@ -145,8 +145,8 @@ def suggest_links(services: Services, *, at_least: float = 0.5, limit: int = 50)
         for relation in track(list(Relation), "Looking for missing links")
         for edge, chance in predictor.likely_edges(heads, relation, at_least).items()
     }
-    stated = _stated(services, {head for head, _, _ in chances})
-    links = _explained(services, {edge: chances[edge] for edge in chances.keys() - stated}, predictor)
+    settled = _settled(services, {head for head, _, _ in chances})
+    links = _explained(services, {edge: chances[edge] for edge in chances.keys() - settled}, predictor)
     queued = (
         link for link in links if services.reviews.suggest(REVIEW_SOURCE, [_suggestion(link, catalogue)])
     )
@@ -180,13 +180,16 @@ def _predictor_knowing(services: Services, entry: Entry) -> Predictor:
     return predictor
 
 
-def _stated(services: Services, entity_ids: Iterable[str]) -> set[Edge]:
-    """The graph may have gained edges since training."""
+def _settled(services: Services, entity_ids: Iterable[str]) -> set[Edge]:
+    """The edges that the graph has now, perhaps since training, and the reverses that they rule out."""
     around = edges_around(services.store, sorted(entity_ids), list(Relation), first=_MAX_EDGES)
-    return {
+    stated = {
         (key, edge.relation, edge.other_id) if edge.outgoing else (edge.other_id, edge.relation, key)
         for key, edges in around.items()
         for edge in edges
+    }
+    return stated | {
+        (tail, relation, head) for head, relation, tail in stated if relation is not Relation.FOLLOWED_BY
     }
 
 

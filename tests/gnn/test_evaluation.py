@@ -19,7 +19,7 @@ def write_folder(folder, graph, prefix=""):
     levels = [
         f"{prefix}{key}\t{level}\n" for key, level in zip(graph.ids, graph.levels, strict=True) if level >= 0
     ]
-    (folder / "entity_level.tsv").write_text("".join(levels))
+    (folder / "entity_level.tsv").write_text("".join(levels) + "\n")
     return folder
 
 
@@ -68,7 +68,7 @@ def test_a_header_blank_lines_and_windows_endings_change_nothing(tmp_path, works
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(b"a\tb\tc\na,b,c\n", "line 2"), (b"", "no edge"), (None, "no file")],
+    [(b"a\tb\tc\na,b,c\n", "line 2"), (b"\n", "no edge"), (None, "no file")],
 )
 def test_a_bad_file_is_named_with_its_cause(tmp_path, workspace, make_syllabus, content, cause):
     valid = write_folder(tmp_path / "set", make_syllabus()) / "valid.tsv"

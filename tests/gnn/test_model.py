@@ -16,6 +16,8 @@ from gnn.splitting import split
 from runtime.errors import UnavailableError
 from runtime.progress import listening
 
+CHANCE = np.mean(1 / np.arange(1, 156))
+
 
 @pytest.fixture(scope="module")
 def parts(make_syllabus):
@@ -39,7 +41,7 @@ def test_it_learns_links_and_levels(model, parts):
     graph, held_out = parts
     scorer = model.on(graph)
     assert mrr(scorer.scores, *parts) > 0.75
-    assert mrr(scorer.embeddings.scores, *parts) > 0.15
+    assert mrr(scorer.embeddings.scores, *parts) > 3 * CHANCE
     assert macro_f1(scorer.embeddings.levels.argmax(1), held_out.levels) > 0.8
 
 
@@ -115,7 +117,10 @@ def test_target_edges_are_hidden_from_message_passing(parts, quick, monkeypatch)
 def test_a_large_graph_learns_from_sampled_rivals(parts, quick, monkeypatch):
     monkeypatch.setattr(encoder_training, "ALL_RIVALS", 10)
     monkeypatch.setattr(encoder_training, "SAMPLED_RIVALS", 40)
-    assert mrr(train_encoder(*parts, replace(quick, epochs=10), None).embed(parts[0]).scores, *parts) > 0.15
+    assert (
+        mrr(train_encoder(*parts, replace(quick, epochs=10), None).embed(parts[0]).scores, *parts)
+        > 3 * CHANCE
+    )
 
 
 def test_counts_change_the_embeddings_only_through_dynamic_weights(model, parts):

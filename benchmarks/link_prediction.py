@@ -1,0 +1,141 @@
+"""The link model on the ballroom benchmark: against EASE, its calibration, its levels and its ablations.
+
+    python -m benchmarks.link_prediction FOLDER [--ablations] [--seeds 3]
+
+The comparison is on test data. Ablations choose settings, so they are on validation data.
+"""
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from dancekg.wiring import open_workspace
+from gnn.adjacency import Adjacency
+from gnn.benchmark_folder import Benchmark, read_benchmark
+from gnn.encoder_training import train_encoder
+from gnn.evaluation import macro_f1, rank_test_edges
+from gnn.graph import NO_LEVEL, Array, Graph
+from gnn.model import train_model
+from gnn.ranking import Scores, mean_reciprocal, rank_edges, with_edges
+from gnn.scorer import LinkScorer
+from gnn.settings import Settings
+
+PLAIN = {
+    "dynamic_weights": False,
+    "node_attention": False,
+    "style_attention": False,
+    "global_attention": False,
+}
+ABLATIONS = {
+    "DRA-GCN": {},
+    "without dynamic weights": {"dynamic_weights": False},
+    "without node attention": {"node_attention": False},
+    "without style attention": {"style_attention": False},
+    "without global attention": {"global_attention": False},
+    "without any of the four": PLAIN,
+    "without message passing": {"layers": 0},
+    "target edges left visible": {"hide_targets": False},
+    "without the level loss": {"link_share": 1.0},
+}
+
+
+def ease(graph: Graph, ridge: float) -> Scores:
+    """Closed-form EASE (Steck 2019) on a relation's rows and on its columns, within a style."""
+    adjacency = Adjacency(graph)
+    styles = adjacency.matrix(graph.style_relation).toarray()
+
+    def completed(edges: Array) -> Array:
+        precision = np.linalg.inv(edges.T @ edges + ridge * np.eye(len(edges)))
+        return edges @ (np.eye(len(edges)) - precision / precision.diagonal())
+
+    def scores(relation: int, heads: Array) -> Array:
+        edges = adjacency.matrix(relation).toarray()
+        return (completed(edges) + completed(edges.T).T + 100 * styles @ styles.T)[heads]
+
+    return scores
+
+
+def ease_ranks(benchmark: Benchmark) -> Array:
+    graph, valid, test = benchmark.graph, benchmark.validation.edges, benchmark.test.edges
+    ridge = max(
+        (0.5, 1, 2, 4, 8, 16, 32),
+        key=lambda ridge: mean_reciprocal(rank_edges(ease(graph, ridge), valid, with_edges(graph, valid))),
+    )
+    return rank_edges(ease(graph, ridge), test, with_edges(graph, valid, test))
+
+
+def calibration_error(chances: Array, right: Array) -> float:
+    """Expected calibration error, in ten bins of equal width."""
+    return float(np.abs(np.bincount((chances * 10).astype(int), chances - right)).sum() / len(chances))
+
+
+def likeliest_links(scorer: LinkScorer, benchmark: Benchmark) -> tuple[Array, Array]:
+    """Each entity's likeliest missing link, each way: its probability, and whether it is a test edge."""
+    graph, heads = benchmark.graph, np.arange(benchmark.graph.size)
+    known = with_edges(graph, benchmark.validation.edges)
+    tested = Adjacency(replace(graph, edges=benchmark.test.edges))
+    chances, right = [], []
+    for relation in np.unique(tested.edges[:, 1]):
+        missing = scorer.probabilities(relation, heads) * ~known.linked(relation, heads)
+        chances.append(missing.max(1))
+        right.append(tested.linked(relation, heads)[heads, missing.argmax(1)])
+    return np.concatenate(chances), np.concatenate(right)
+
+
+def compare(benchmark: Benchmark, seeds: int) -> None:
+    graph, validation, levels = benchmark.graph, benchmark.validation, benchmark.test.levels
+    scorers = [train_model(graph, validation, Settings(seed=seed)).on(graph) for seed in range(seeds)]
+    reciprocals = 1 / np.array([rank_test_edges(scorer, benchmark) for scorer in scorers])
+    baseline = 1 / ease_ranks(benchmark)
+    for name, each in zip(("Whole model", "DRA-GCN", "Path scorer"), reciprocals.mean(2).T, strict=True):
+        print(f"{name}: MRR {each.mean():.3f}, by seed {each.round(3)}")
+    print(f"Whole model: Hits@10 {(reciprocals[:, 0] >= 0.1).mean():.3f}")
+    # An edge's two directions are resampled together.
+    gains = (reciprocals[:, 0].mean(0) - baseline).reshape(2, -1).mean(0)
+    low, high = np.percentile(
+        np.random.default_rng(0).choice(gains, (10_000, len(gains))).mean(1), [2.5, 97.5]
+    )
+    print(f"EASE: MRR {baseline.mean():.3f}; gain {gains.mean():.3f}, 95% interval {low:.3f} to {high:.3f}")
+
+    errors = [calibration_error(*likeliest_links(scorer, benchmark)) for scorer in scorers]
+    print(f"Calibration error of links: {np.mean(errors):.3f}")
+    chances = [scorer.level_probabilities()[levels != NO_LEVEL] for scorer in scorers]
+    errors = [
+        calibration_error(each.max(1), each.argmax(1) == levels[levels != NO_LEVEL]) for each in chances
+    ]
+    print(f"Calibration error of {len(chances[0])} levels: {np.mean(errors):.3f}")
+    scores = [macro_f1(scorer.embeddings.levels.argmax(1), levels) for scorer in scorers]
+    print(f"Macro F1 of levels: {np.mean(scores):.3f}")
+    for name, changes in (("plain GCN", PLAIN), ("text alone", {"layers": 0, "identities": False})):
+        encoders = (
+            train_encoder(graph, validation, Settings(seed, **changes), None) for seed in range(seeds)
+        )
+        scores = [macro_f1(encoder.embed(graph).levels.argmax(1), levels) for encoder in encoders]
+        print(f"  {name}: {np.mean(scores):.3f}")
+
+
+def ablate(benchmark: Benchmark, seeds: int) -> None:
+    graph, validation = benchmark.graph, benchmark.validation
+    known = with_edges(graph, validation.edges)
+    for name, changes in ABLATIONS.items():
+        encoders = (
+            train_encoder(graph, validation, Settings(seed, **changes), None) for seed in range(seeds)
+        )
+        scores = [
+            mean_reciprocal(rank_edges(each.embed(graph).scores, validation.edges, known))
+            for each in encoders
+        ]
+        print(f"{name}: MRR {np.mean(scores):.3f}, by seed {np.round(scores, 3)}", flush=True)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--ablations", action="store_true")
+    parser.add_argument("--seeds", type=int, default=3)
+    options = parser.parse_args()
+    (ablate if options.ablations else compare)(
+        read_benchmark(options.folder, open_workspace()), options.seeds
+    )

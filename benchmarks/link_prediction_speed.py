@@ -1,0 +1,87 @@
+"""What training and serving cost on a generated syllabus of the paper's size, or a multiple of it.
+
+python -m benchmarks.link_prediction_speed [--scale 1] [--epochs 2]
+"""
+
+import argparse
+import resource
+import time
+from collections.abc import Callable
+from typing import TypeVar
+
+import numpy as np
+
+from gnn.calibration import calibrate
+from gnn.encoder_training import train_encoder
+from gnn.graph import Graph
+from gnn.model import Model, affordable
+from gnn.path_training import train_path_scorer
+from gnn.predictor import Predictor
+from gnn.scorer import Calibration
+from gnn.settings import Settings
+from gnn.similarity import nearest_texts, unit_rows
+from gnn.splitting import split
+from kg.ontology import Relation
+from runtime.text_encoder import DIMENSIONS
+
+Result = TypeVar("Result")
+ENTITIES, EDGES = 12_584, 53_217
+STYLE_SIZE = 100
+RELATIONS = [Relation.BELONGS_TO_STYLE, Relation.FOLLOWED_BY, Relation.PREREQUISITE_OF, Relation.HAS_STEP]
+
+
+def generated_graph(scale: float) -> Graph:
+    """Each run of STYLE_SIZE entities is a style and its moves, of which a few draw most edges."""
+    random, size = np.random.default_rng(0), int(ENTITIES * scale)
+    entities = np.arange(size)
+    styles = entities // STYLE_SIZE * STYLE_SIZE
+    heads = random.integers(size, size=int(EDGES * scale) - size)
+    tails = (styles[heads] + 1 + (STYLE_SIZE - 1) * random.random(len(heads)) ** 2).astype(int) % size
+    links = np.stack([heads, random.integers(1, len(RELATIONS), len(heads)), tails], 1)
+    edges = np.unique(np.vstack([links, np.stack([entities, 0 * entities, styles], 1)]), axis=0)
+    texts = unit_rows(random.standard_normal((size, DIMENSIONS), np.float32))
+    classes = np.zeros(size, np.int64)
+    return Graph(
+        [f"{entity:07}" for entity in entities],
+        [str(relation) for relation in RELATIONS],
+        ["Bronze", "Silver", "Gold"],
+        edges,
+        random.poisson(1, len(edges)),
+        classes,
+        np.ones((len(RELATIONS), 1, 1), bool),
+        random.integers(3, size=size),
+        {"text": texts},
+        *nearest_texts(texts, classes),
+    )
+
+
+def timed(work: Callable[..., Result], *arguments: object) -> tuple[Result, float]:
+    started = time.perf_counter()
+    return work(*arguments), time.perf_counter() - started
+
+
+def main(scale: float, epochs: int) -> None:
+    graph, validation = split(generated_graph(scale))
+    print(f"{graph.size:,} entities, {len(graph.edges) + len(validation.edges):,} edges")
+    validation, settings = affordable(validation, graph), Settings(epochs=epochs)
+    train_encoder(*split(generated_graph(0.01)), Settings(epochs=1), None)  # Imports DGL.
+    encoder, seconds = timed(train_encoder, graph, validation, settings, None)
+    print(f"DRA-GCN: {seconds / encoder.epochs:.2f} s an epoch, of at most {Settings.epochs} by default")
+    paths, seconds = timed(train_path_scorer, graph, settings)
+    print(f"Path scorer: {seconds:.1f} s")
+    scorer = Model(encoder, paths, Calibration()).on(graph)
+    print(f"Calibration: {timed(calibrate, scorer, validation)[1]:.1f} s")
+
+    predictor = Predictor(scorer)
+    heads = np.random.default_rng(0).permutation(graph.ids)[:100].tolist()
+    for label in ("first asked", "asked again"):
+        times = [timed(predictor.tails, head, Relation.FOLLOWED_BY, heads)[1] * 1000 for head in heads]
+        print(f"Followers, {label}: median {np.median(times):.2f} ms, p99 {np.percentile(times, 99):.2f} ms")
+    print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20:.1f} GB")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--scale", type=float, default=1)
+    parser.add_argument("--epochs", type=int, default=2)
+    main(**vars(parser.parse_args()))
