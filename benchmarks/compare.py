@@ -1,6 +1,6 @@
 """Faults found, false alarms and speed of `compare`, on pairs of real takes from AIST++.
 
-python benchmarks/compare.py AISTPP_FOLDER [--dancers tuning] [--video FILE]
+python -m benchmarks.compare AISTPP_FOLDER [--dancers tuning] [--live | --speed | --video FILE]
 
 The reference and the student are one dancer's takes of one choreography at two tempi. Thresholds were
 set on the dancers of fold 0 ("tuning"). The figures to report are those of the other two folds.
@@ -15,9 +15,11 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from compare_faults import (
+
+from benchmarks.compare_faults import (
     CHAINS,
     Injected,
+    apart,
     leans,
     leaves_out,
     misplaced,
@@ -26,19 +28,24 @@ from compare_faults import (
     stands_through,
     too_small,
 )
-
 from dancekg.output import table
-from motion.clip import Motion, mirror, resample, rescale, turn
+from motion.clip import Motion, cut, mirror, resample, rescale, turn
+from motion.counts import count_edges, joints_by_count
 from motion.feedback.comparison import Comparison, compare
+from motion.feedback.live import balance_now
 from motion.formats.aistpp import parse_name, read_sequence
 from motion.reading import read_motion
 from motion.recognition.dataset import open_data_set
+from motion.skeleton import JOINT_COUNT
 
 PAIRED_MOTION = "gJS_sBM_cAll_d01_mJS0_ch04"
+# Two takes repeat each other when, on their true beat grids, wrists and ankles are this near on average.
+REPEAT_METRES = 0.2
+Pairs = dict[tuple[str, int, int], list[Motion]]
 Random = np.random.Generator
 
 
-def takes(folder: Path, folds: set[int], random: Random) -> dict[tuple[str, int, int], list[Motion]]:
+def takes(folder: Path, folds: set[int], random: Random) -> Pairs:
     """Two takes for each genre, choreography and dancer."""
     groups = defaultdict(list)
     with open_data_set(folder) as data:
@@ -115,31 +122,57 @@ def summary(name: str, results: list[Comparison]) -> tuple[object, ...]:
     return name, len(results), f"{median:.0f}", f"{low:.0f}", f"{same:.1%}", f"{share:.1%}"
 
 
-def accuracy(pairs: dict[tuple[str, int, int], list[Motion]], random: Random) -> None:
+def accuracy(pairs: Pairs, random: Random) -> None:
     hits, results = defaultdict(list), defaultdict(list)
-    for (genre, choreography, dancer), (reference, student) in pairs.items():
+    for key, (reference, student) in pairs.items():
+        genre, choreography, dancer = key
+        grids = (joints_by_count(take).reshape(-1, JOINT_COUNT, 3) for take in (reference, student))
+        repeats = apart(*grids) < REPEAT_METRES
         for name, injected in faulty(student, random):
-            hits[name].append(finds(compare(as_filmed(injected.motion, random), reference), injected))
-        others = {
+            hits[name].append(
+                (finds(compare(as_filmed(injected.motion, random), reference), injected), repeats)
+            )
+        students = {
             "itself, mirrored": [mirror(reference)],
             "clean take": [student],
             "another dancer": [
-                pair[0]
-                for key, pair in pairs.items()
-                if key[:2] == (genre, choreography) and key[2] != dancer
+                pair[0] for other, pair in pairs.items() if other[:2] == key[:2] and other != key
             ],
             "another dance of the genre": pairs.get((genre, choreography % 10 + 1, dancer), []),
-            "another genre": [pair[0] for key, pair in pairs.items() if key[0] != genre],
+            "another genre": [pair[0] for other, pair in pairs.items() if other[0] != genre],
         }
-        for name, motions in others.items():
+        for name, motions in students.items():
             if motions:
-                results[name].append(
-                    compare(as_filmed(motions[random.integers(len(motions))], random), reference)
-                )
+                chosen = motions[random.integers(len(motions))]
+                results[name].append(compare(as_filmed(chosen, random), reference))
+        results[f"clean take, {'repeats' if repeats else 'differs'}"].append(results["clean take"][-1])
     hits["all"] = [hit for kind in hits.values() for hit in kind]
-    print(table(("Fault", "Cases", "Found"), [(k, len(v), f"{np.mean(v):.1%}") for k, v in hits.items()]))
+    rows = []
+    for name, cases in hits.items():
+        found, repeated = np.array(cases).T
+        rows.append(
+            (name, len(found), f"{found.mean():.1%}", repeated.sum(), f"{found[repeated].mean():.1%}")
+        )
+    print(table(("Fault", "Cases", "Found", "Where the take repeats", "Found"), rows))
     headings = ("Student", "Cases", "Median score", "5th percentile", "Same dance", "Counts flagged")
-    print(table(headings, [summary(*each) for each in results.items()]))
+    print(table(headings, [summary(*each) for each in sorted(results.items())]))
+
+
+def live(pairs: Pairs, random: Random) -> None:
+    """A stream at 30 frames a second, asked about its last second."""
+
+    def warns(motion: Motion, second: float) -> bool:
+        return balance_now(resample(cut(motion, second - 1, second), 30)).warning
+
+    clean, leaning = [], []
+    for _, take in pairs.values():
+        clean += [warns(take, second) for second in np.arange(1, take.seconds, 0.5)]
+        first = int(random.integers(4, 13))
+        if injected := leans(take, first, random.random() < 0.5):
+            seconds = np.arange(*count_edges(take)[[first - 1, first + 1]], 0.1)
+            leaning.append(any(warns(injected.motion, second) for second in seconds))
+    rows = [("moments of clean dancing", clean), ("leans", leaning)]
+    print(table(("Stream", "Cases", "Warned"), [(name, len(v), f"{np.mean(v):.1%}") for name, v in rows]))
 
 
 def speed(pairs: list[list[Motion]]) -> None:
@@ -184,13 +217,16 @@ def main() -> None:
     parser.add_argument("aistpp", type=Path)
     parser.add_argument("--dancers", choices=("tuning", "test"), default="test")
     parser.add_argument("--video", type=Path, help=f"Only compare this video of {PAIRED_MOTION}.")
+    parser.add_argument("--live", action="store_true", help="Only measure the live balance warning.")
     parser.add_argument("--speed", action="store_true", help="Only time it.")
     options = parser.parse_args()
     if options.video:
         return phone_clip(options.video, options.aistpp)
     random = np.random.default_rng(0)
     pairs = takes(options.aistpp, {0} if options.dancers == "tuning" else {1, 2}, random)
-    return speed(list(pairs.values())) if options.speed else accuracy(pairs, random)
+    if options.speed:
+        return speed(list(pairs.values()))
+    return (live if options.live else accuracy)(pairs, random)
 
 
 if __name__ == "__main__":

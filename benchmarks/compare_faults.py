@@ -56,7 +56,8 @@ def _shape(joints: Array) -> Array:
     return turned(joints - joints[:, :1], -facing(joints)[:, None])
 
 
-def _apart(first: Array, second: Array) -> float:
+def apart(first: Array, second: Array) -> float:
+    """Mean metres between two performances' wrists and ankles, whatever the place and facing."""
     frames = min(len(first), len(second))
     return float(np.linalg.norm((_shape(first[:frames]) - _shape(second[:frames]))[:, _ENDS], axis=-1).mean())
 
@@ -70,7 +71,7 @@ def _changed(
     motion: Motion, joints: Array, kind: str, counts: range, shows: float = SHOWS
 ) -> Injected | None:
     during = _during(motion, counts)
-    if _apart(joints[during], motion.joints[during]) < shows:
+    if apart(joints[during], motion.joints[during]) < shows:
         return None
     return Injected(replace(motion, joints=joints), kind, counts)
 
@@ -80,10 +81,12 @@ def _retimed(motion: Motion, position: Array) -> Array:
     return at_times(motion, edges[0] + (position - 1) * (edges[1] - edges[0]), motion.fps).joints
 
 
-def off_time(motion: Motion, first: int, late: bool) -> Injected | None:
+def off_time(motion: Motion, first: int, late: bool, shows: float = SHOWS) -> Injected | None:
     counts = range(first, first + 2)
     shift = _envelope(motion, counts, 0.75) * SHIFT_COUNTS * (1 if late else -1)
-    return _changed(motion, _retimed(motion, _position(motion) - shift), "late" if late else "early", counts)
+    return _changed(
+        motion, _retimed(motion, _position(motion) - shift), "late" if late else "early", counts, shows
+    )
 
 
 def misplaced(
@@ -119,12 +122,12 @@ def too_small(motion: Motion, first: int, limb: str, length: int = 4) -> Injecte
     return Injected(replace(motion, joints=joints), "range", counts, limb)
 
 
-def other_side(motion: Motion, first: int) -> Injected | None:
+def other_side(motion: Motion, first: int, shows: float = 2 * SHOWS) -> Injected | None:
     counts = range(first, first + 2)
     root, front = motion.joints[:, :1], facing(motion.joints)[:, None]
     swapped = root + turned(mirrored(_shape(motion.joints)), front)
     share = _envelope(motion, counts)[:, None, None]
-    return _changed(motion, motion.joints * (1 - share) + swapped * share, "side", counts, 2 * SHOWS)
+    return _changed(motion, motion.joints * (1 - share) + swapped * share, "side", counts, shows)
 
 
 def stands_through(motion: Motion, first: int) -> Injected | None:
@@ -134,12 +137,12 @@ def stands_through(motion: Motion, first: int) -> Injected | None:
     return _changed(motion, motion.joints * (1 - share) + held * share, "skipped", counts)
 
 
-def leaves_out(motion: Motion, first: int) -> Injected | None:
+def leaves_out(motion: Motion, first: int, shows: float = 2 * SHOWS) -> Injected | None:
     """Where the counts repeat those beside them, nobody could say which were left out."""
     counts = range(first, first + 2)
     during = _during(motion, counts)
     for beside in (range(first - 2, first), range(first + 2, first + 4)):
-        if _apart(motion.joints[during], motion.joints[_during(motion, beside)]) < 2 * SHOWS:
+        if apart(motion.joints[during], motion.joints[_during(motion, beside)]) < shows:
             return None
     return Injected(Motion(motion.joints[~during], motion.fps), "skipped", counts)
 

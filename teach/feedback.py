@@ -9,7 +9,7 @@ from cypher import query
 from kg.ontology import MOVE
 from motion.beats import with_beats
 from motion.clip import Motion
-from motion.feedback.comparison import Comparison, Fault, check_comparable, compare
+from motion.feedback.comparison import Comparison, Fault, check_comparable, compare, counted_from_first_move
 from motion.pose.video import VIDEO_SUFFIXES
 from motion.reading import MOTION_SUFFIXES, read_motion
 from runtime.errors import BadInputError, NotFoundError
@@ -90,12 +90,12 @@ def _reference(services: Services, reference: Path | str, options: Options) -> t
     else:
         name, motion = _recording_of(services, reference, options.style)
     check_comparable(motion, name)
-    if options.bpm is not None or options.music is not None:
+    if options.bpm is not None or options.music is not None or motion.beats is not None:
         return name, with_beats(motion, options.bpm, options.music)
     has_sound = isinstance(reference, Path) and reference.suffix.lower() in VIDEO_SUFFIXES
     for music in (Path(reference), None) if has_sound else (None,):
         with suppress(BadInputError):
-            return name, with_beats(motion, music=music)
+            return name, counted_from_first_move(with_beats(motion, music=music))
     return name, with_beats(motion, _STILL_BPM)
 
 

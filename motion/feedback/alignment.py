@@ -26,11 +26,12 @@ _LAGS = np.arange(-18, 19)  # In half frames: three quarters of a count each way
 _PULSE_COUNTS = 17
 # Differences are root mean squares between unit vectors: 0.1 is about 6 degrees.
 _UNSEEN_DIFFERENCE = 0.6
+# A part danced on the wrong side still lines up, at this much more.
 _OTHER_SIDE_COST = 0.15
 _VELOCITY_WEIGHT = 1.5
-_MIRROR_DOUBT = 0.98
+_MIRROR_DOUBT, _TEMPO_DOUBT = 0.98, 0.3
+# Of half the reference's mean speed.
 _STANDING_SPEED = 0.4
-_TEMPO_DOUBT = 0.3
 
 
 @dataclass(frozen=True)
@@ -40,23 +41,21 @@ class Alignment:
     mirrored: bool
     frames_per_count: float  # of the student's recording
     danced: Mask
-    on_pulse: Array  # The student's frame, had the student kept steady time.
-    lag: Array  # in counts; late is positive
+    frames: Array  # of the student's recording
+    lag: Array  # Counts behind the student's own steady pulse.
     gain: Array  # How much smaller the difference is at that lag than on the pulse.
     pauses: dict[int, float]  # The counts of time that the student let pass before a frame.
 
-    @property
-    def frames(self) -> Array:
-        return self.on_pulse + self.lag * self.frames_per_count
 
+def align(student: Poses, reference: Poses, frames_per_count: float, by_length: float) -> Alignment:
+    """`reference` is on its beat grid. `frames_per_count` is the student's, were the tempo the same.
 
-def align(student: Poses, reference: Poses, frames_per_count: float) -> Alignment:
-    """`reference` is on its beat grid. `frames_per_count` is the student's, were the tempo the same."""
+    `by_length` is the length of the student's recording over the reference's.
+    """
     student, reference = student.facing_front(), reference.facing_front()
     sides = [_with_velocity(side, 1) for side in (reference, reference.mirrored())]
     stretches_tried = [_stretch(student, reference, frames_per_count)]
     # In a dance of small or loose moves, the two lengths tell the tempo better than the probes do.
-    by_length = len(student) * FRAMES_PER_BEAT / len(reference) / frames_per_count
     if _STRETCHES[0] < by_length < _STRETCHES[-1] and abs(np.log(by_length / stretches_tried[0])) > 0.04:
         stretches_tried.append(by_length)
     attempts = {stretch: _attempt(student, sides, frames_per_count * stretch) for stretch in stretches_tried}
@@ -82,7 +81,7 @@ def align(student: Poses, reference: Poses, frames_per_count: float) -> Alignmen
         mirrored,
         count * half_frame,
         danced,
-        pulse * half_frame,
+        found * half_frame,
         (found - pulse) / count * danced,
         costs[rows, steady] - costs[rows, chosen],
         {int(resumed[at + 1]): float(waits[at]) for at in np.flatnonzero(waits > 0.5)},
@@ -106,9 +105,9 @@ def _attempt(student: Poses, sides: list[Poses], frames_per_count: float) -> _At
     columns = halves.smoothed(2 * stride + 1)[::stride]
     rows = [side.smoothed(stride | 1)[stride // 2 :: stride] for side in sides]
     same, other = (_differences(side, columns) for side in rows)
-    moving = np.minimum(_speed(columns) / max(float(np.median(_speed(rows[0]))) / 2, 1e-3), 1)
+    moving = np.minimum(_speed(columns) / max(float(_speed(rows[0]).mean()) / 2, 1e-3), 1)
     standing = binary_opening(moving < _STANDING_SPEED, np.ones(round(2.5 * FRAMES_PER_BEAT / stride)))
-    standing &= columns.seen.any(axis=1)
+    standing |= ~columns.seen.any(axis=1)
     plain, mirror = (
         cheapest_route(
             np.minimum(first, second + _OTHER_SIDE_COST), moving, standing, stride / FRAMES_PER_BEAT

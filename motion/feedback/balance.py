@@ -41,6 +41,8 @@ class Balance:
     # (frames, bearings): the metres by which the weight is past the support on each bearing.
     # The first bearing is the dancer's front, and they go round to the left.
     overhang: Array
+    # (frames, bearings): the metres by which a camera may have misjudged that.
+    doubt: Array
     # False where the dancer is in the air, or the legs and trunk were not seen.
     known: Mask
 
@@ -50,7 +52,8 @@ def balance_of(motion: Motion) -> Balance:
     known = (motion.confidence[:, [*_ANKLES, *_HIPS, Joint.NECK]] >= SEEN).all(axis=1)
     known &= np.isfinite(legs).all(axis=1)
     if not known.any():
-        return Balance(np.zeros((motion.frames, len(_BEARINGS)), np.float32), known)
+        nothing = np.zeros((motion.frames, len(_BEARINGS)), np.float32)
+        return Balance(nothing, nothing, known)
     # Margins are for a dancer of our skeleton's size, whose legs are this long.
     joints = motion.joints * np.float32(0.81 / max(np.median(legs[known]), 1e-6))
     present = np.isfinite(joints[..., 0])
@@ -64,14 +67,13 @@ def balance_of(motion: Motion) -> Balance:
     mass = (_JOINT_MASS * present).astype(np.float32)
     centre = np.einsum("fj,fjb->fb", mass, reach) / np.maximum(mass.sum(axis=1, keepdims=True), 1e-6)
     overhang = centre - np.where(touching[..., None], reach, -1e6).max(axis=1) - _SOLE
-    if filmed(motion):
-        overhang -= _DEPTH_DOUBT * np.abs(_OUTWARDS[1])
+    doubt = np.abs(_OUTWARDS[1]) * (_DEPTH_DOUBT if _filmed(motion) else 0)
     front = np.nan_to_num(facing(joints) / _BEARINGS[1]).round().astype(int)
     bearings = (front[:, None] + np.arange(len(_BEARINGS))) % len(_BEARINGS)
-    return Balance(np.take_along_axis(overhang, bearings, axis=1) * known[:, None], known)
+    return Balance(np.take_along_axis(overhang, bearings, axis=1) * known[:, None], doubt[bearings], known)
 
 
-def filmed(motion: Motion) -> bool:
+def _filmed(motion: Motion) -> bool:
     """Motion capture is sure of every joint that it has, and a camera never is."""
     sure = motion.confidence[motion.confidence >= SEEN]
     return bool(sure.size and (sure < 1).mean() > 0.5)

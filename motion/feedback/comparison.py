@@ -1,7 +1,7 @@
 """A student's recording against a reference: a score, and what to fix on which count."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -22,7 +22,7 @@ SAME_DANCE, _SAME_PART = 0.57, 0.8
 _STILL_VARIANCE = 0.002
 _MAX_FPS = 60
 _WELL_INSIDE = 0.15  # metres
-_IDLE_COUNTS, _IDLE_DEGREES = 2, 3
+_IDLE_COUNTS, _IDLE_DEGREES, _WAIT_COUNTS = 2, 3, 4
 # An error of this size halves a count's score.
 _HALF_MARKS_DEGREES = 32
 _MARKS_KEPT = {Kind.SKIPPED: 0, Kind.SIDE: 0.5, Kind.EARLY: 0.7, Kind.LATE: 0.7, Kind.BALANCE: 0.7}
@@ -103,10 +103,11 @@ def compare(student: Motion, reference: Motion) -> Comparison:
     asked = poses_of(reference).at(times.ravel() * reference.fps)
     kept = _danced_counts(asked)
     asked, times = asked[np.repeat(kept, FRAMES_PER_BEAT)], times[kept].ravel()
+    first_count = 1 + int(kept.argmax())
     count_seconds = float(np.median(np.diff(times))) * FRAMES_PER_BEAT
 
     own = poses_of(student)
-    alignment = align(own, asked, count_seconds * student.fps)
+    alignment = align(own, asked, count_seconds * student.fps, student.seconds / reference.seconds)
     sides = (asked.mirrored(), asked) if alignment.mirrored else (asked, asked.mirrored())
     moments = student_at(own, alignment)
     pairing, opposite = (pair(moments, side, alignment.danced) for side in sides)
@@ -119,11 +120,14 @@ def compare(student: Motion, reference: Motion) -> Comparison:
             "The two recordings never show the same limbs at the same time.", "Film both from head to feet."
         )
 
-    starts = np.clip(by_count(alignment.frames)[:, 0], 0, student.frames) / student.fps
+    danced = np.flatnonzero(alignment.danced)
+    starts = np.interp(np.arange(0, len(times), FRAMES_PER_BEAT), danced, alignment.frames[danced])
+    starts = np.clip(starts, 0, student.frames) / student.fps
     counts = [
         Count(number, None if np.isnan(score) else round(score, 1), round(start, 2), round(time, 2))
         for number, (score, start, time) in enumerate(
-            zip(scores.tolist(), starts.tolist(), by_count(times)[:, 0].tolist(), strict=True), start=1
+            zip(scores.tolist(), starts.tolist(), by_count(times)[:, 0].tolist(), strict=True),
+            start=first_count,
         )
     ]
     same_dance = likeness >= needed
@@ -135,15 +139,22 @@ def compare(student: Motion, reference: Motion) -> Comparison:
         round(count_seconds * student.fps / alignment.frames_per_count, 2),
         [_fault(finding, counts) for finding in findings if same_dance],
         counts,
-        _unseen(pairing, alignment),
+        _unseen(pairing, alignment, first_count),
     )
+
+
+def counted_from_first_move(motion: Motion) -> Motion:
+    """Without the beats of a wait before the dance. A short hold is taken to be part of it."""
+    times = count_times(motion)
+    first = int(_danced_counts(poses_of(motion).at(times.ravel() * motion.fps)).argmax())
+    return replace(motion, beats=times[first:, 0]) if _WAIT_COUNTS <= first < len(times) - 1 else motion
 
 
 def _danced_counts(poses: Poses) -> Mask:
     """All but a wait before the dance or after it."""
-    directions, seen = by_count(poses.directions), by_count(poses.seen) > 0
+    directions, seen = by_count(poses.directions), by_count(poses.seen)
     spread = np.maximum(1 - (mean_seen(directions, seen[..., None], axis=1) ** 2).sum(axis=-1), 0)
-    swing = np.degrees(np.sqrt(mean_seen(spread, seen.any(axis=1), axis=1)))
+    swing = np.degrees(np.sqrt(mean_seen(spread, np.asarray(seen.any(axis=1)), axis=1)))
     moving = np.flatnonzero(swing >= min(_IDLE_DEGREES, np.quantile(swing, 0.9) / 3))
     kept = np.ones(len(swing), bool)
     if moving[0] >= _IDLE_COUNTS:
@@ -156,12 +167,13 @@ def _danced_counts(poses: Poses) -> Mask:
 def _overhang(student: Motion, reference: Motion, times: Array, alignment: Alignment) -> Array:
     """Dancers leave their support on purpose, so only what the student adds to the reference counts."""
     own, asked = balance_of(student), balance_of(reference)
-    allowed = np.maximum(sample(asked.overhang, times * reference.fps), -_WELL_INSIDE)
+    overhang, doubt = (sample(values, alignment.frames) for values in (own.overhang, own.doubt))
+    allowed, asked_doubt = (sample(values, times * reference.fps) for values in (asked.overhang, asked.doubt))
     if alignment.mirrored:
-        allowed = np.roll(allowed[:, ::-1], 1, axis=1)
+        allowed, asked_doubt = (np.roll(values[:, ::-1], 1, axis=1) for values in (allowed, asked_doubt))
+    added = overhang - np.maximum(allowed, -_WELL_INSIDE) - np.maximum(doubt, asked_doubt) / 2
     known = sample(asked.known.astype(np.float32), times * reference.fps) > 0.99
-    overhang = sample(own.overhang, alignment.frames)
-    return by_count((overhang - allowed) * (overhang > 0) * (known & alignment.danced)[:, None])
+    return by_count(added * (overhang > doubt) * (known & alignment.danced)[:, None])
 
 
 def _likeness(pairing: Pairing, opposite: Pairing, findings: list[Finding]) -> float:
@@ -219,10 +231,10 @@ def _fault(finding: Finding, counts: list[Count]) -> Fault:
     )
 
 
-def _unseen(pairing: Pairing, alignment: Alignment) -> list[Unseen]:
+def _unseen(pairing: Pairing, alignment: Alignment, first_count: int) -> list[Unseen]:
     hidden = ~pairing.limbs_seen & (by_count(alignment.danced).mean(axis=1, keepdims=True) > 0.9)
     return [
-        Unseen(run.start + 1, run.stop, name)
+        Unseen(first_count + run.start, first_count + run.stop - 1, name)
         for limb, name in enumerate(LIMBS)
         for run in runs(hidden[:, limb])
     ]

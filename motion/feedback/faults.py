@@ -37,20 +37,20 @@ class Finding:
     amount: float | None = None
 
 
-# One count must pass a limit. Its neighbours join the fault at this share of the limit.
-JOINS = 0.85
-# Limits grow with the student's usual error, so that the report holds what stands out.
-LAG_COUNTS, LAG_PER_USUAL, LAG_GAIN, LAG_JOINS = 0.16, 0.8, 0.03, 0.7
-ARM_DEGREES, LEG_DEGREES, TORSO_DEGREES = 18, 14, 16
-ANGLE_PER_USUAL, ANGLE_PER_SWING, USUAL_DEGREES_AT_MOST = 0.6, 0.05, 20
+# Set with `benchmarks.compare --dancers tuning`. Limits grow with the student's usual error, so that the
+# report holds what stands out. One count must pass a limit, and its neighbours join at a share of it.
+JOINS = 0.95
+LAG_COUNTS, LAG_PER_USUAL, LAG_GAIN, LAG_JOINS = 0.15, 0.7, 0.03, 0.7
+ARM_DEGREES, LEG_DEGREES, TORSO_DEGREES = 19, 14, 16
+ANGLE_PER_USUAL, ANGLE_PER_SWING, USUAL_DEGREES_AT_MOST = 0.6, 0.05, 25
 # An error that keeps its direction through a count, or lasts into the next, weighs more.
 STEADY_WEIGHT, BRIEF_WEIGHT = 0.6, 0.8
-RANGE_SHARE, RANGE_OF_USUAL, RANGE_SWING_DEGREES = 0.55, 0.68, 15
-STILL_SHARE, MOVING_DEGREES = 0.35, 3
-SIDE_SHARE, SIDE_DEGREES = 0.7, 8
+RANGE_SHARE, RANGE_OF_USUAL, RANGE_SWING_DEGREES = 0.6, 0.66, 16
+STILL_SHARE, MOVING_DEGREES = 0.3, 3.5
+SIDE_SHARE, SIDE_DEGREES = 0.75, 6
 OVERHANG_METRES, OVERHANG_JOINS = 0.13, 0.8
 FACING_DEGREES = 75
-CLOSE_DEGREES, LAG_LOOSE, RANGE_LOOSE, ANGLE_LOOSE = 10, 0.3, 0.3, 0.3
+CLOSE_DEGREES, LOOSENESS_POWER, ENDS_LEEWAY = 10, 0.6, 1.3
 _NAMES = list(LIMBS)
 _PAIRS = {None: [0, 1, 2, 3], "arms": [0, 2], "legs": [1, 3]}
 
@@ -69,10 +69,10 @@ def find_faults(pairing: Pairing, opposite: Pairing, alignment: Alignment, overh
     free = np.ones(len(pairing.errors), bool)
     found = []
 
-    def explain(findings: Iterator[Finding], margin: int = 0) -> None:
+    def explain(findings: Iterator[Finding]) -> None:
         for finding in list(findings):
             found.append(finding)
-            free[max(0, finding.counts.start - margin) : finding.counts.stop + margin] = False
+            free[finding.counts] = False
 
     explain(_skipped(pairing, alignment))
     found += _pauses(alignment, free)
@@ -95,7 +95,14 @@ def _swing(directions: Array, seen: Mask) -> Array:
 def _looseness(pairing: Pairing) -> float:
     """1 for a close copy, and more for a student whose limbs are all somewhat off all the time."""
     errors = pairing.limb_errors[pairing.limbs_seen]
-    return max(1, float(np.median(errors)) / CLOSE_DEGREES) if errors.size else 1
+    return max(1, float(np.median(errors)) / CLOSE_DEGREES) ** LOOSENESS_POWER if errors.size else 1
+
+
+def _leeway(pairing: Pairing) -> Array:
+    """For each count. Dancers come into the first and leave the last each in their own way."""
+    leeway = np.full(len(pairing.errors), _looseness(pairing))
+    leeway[[0, -1]] *= ENDS_LEEWAY
+    return leeway
 
 
 def _skipped(pairing: Pairing, alignment: Alignment) -> Iterator[Finding]:
@@ -141,7 +148,7 @@ def _off_balance(overhang: Array, free: Mask) -> Iterator[Finding]:
 
 def _off_time(pairing: Pairing, alignment: Alignment, free: Mask) -> Iterator[Finding]:
     lag, gain = (by_count(values).mean(axis=1) for values in (alignment.lag, alignment.gain))
-    limit = (LAG_COUNTS + LAG_PER_USUAL * np.median(np.abs(lag))) * _looseness(pairing) ** LAG_LOOSE
+    limit = (LAG_COUNTS + LAG_PER_USUAL * np.median(np.abs(lag))) * _leeway(pairing) ** 0.5
     for kind, off in ((Kind.EARLY, -lag * free), (Kind.LATE, lag * free)):
         for run in runs((off > limit) & (gain > LAG_GAIN), off > limit * LAG_JOINS):
             counts = float(off[run].max())
@@ -151,24 +158,25 @@ def _off_time(pairing: Pairing, alignment: Alignment, free: Mask) -> Iterator[Fi
 def _too_small(pairing: Pairing, free: Mask) -> Iterator[Finding]:
     span = min(3, len(free))
 
-    def windows(values: Array | Mask) -> Array:
+    def windows(values: Array) -> Array:
         spans = np.moveaxis(sliding_window_view(values, span, axis=0), -1, 1)
         return spans.reshape(len(spans), -1, *values.shape[2:])
 
-    seen = windows(pairing.seen) > 0
+    seen = windows(pairing.seen.astype(np.float32)) > 0
     own, asked = (_swing(windows(poses.directions), seen) for poses in (pairing.student, pairing.reference))
     judged = sliding_window_view(pairing.limbs_seen & free[:, None], span, axis=0).all(axis=-1)
     shares = np.where(judged & (asked > RANGE_SWING_DEGREES), own / np.maximum(asked, 1), 1)
     for limb, name in enumerate(_NAMES):
         usual = min(float(np.quantile(shares[:, limb], 0.6)), 1.2)
-        limit = max(RANGE_SHARE, RANGE_OF_USUAL * usual) / _looseness(pairing) ** RANGE_LOOSE
+        limit = max(RANGE_SHARE, RANGE_OF_USUAL * usual) / _looseness(pairing) ** 0.5
+        small = np.zeros(len(free), bool)
         for run in runs(shares[:, limb] < limit):
-            share = float(shares[run, limb].min())
-            # Each window is centred one count after its start.
-            counts = slice(
-                run.start + (run.stop - run.start > 2), run.stop + span - 1 - (run.stop - run.start > 2)
-            )
-            yield Finding(counts, Kind.RANGE, cues.too_small(name, share), name, share)
+            # The windows at the ends of a long run reach past the fault.
+            spare = int(run.stop - run.start > 2)
+            small[run.start + spare : run.stop + span - 1 - spare] = True
+        for run in runs(small):
+            share = float(shares[max(0, run.start - 1) : run.stop, limb].min())
+            yield Finding(run, Kind.RANGE, cues.too_small(name, share), name, share)
 
 
 def _misplaced(pairing: Pairing, free: Mask, small: list[Finding]) -> Iterator[Finding]:
@@ -178,14 +186,14 @@ def _misplaced(pairing: Pairing, free: Mask, small: list[Finding]) -> Iterator[F
     beside = np.pad(weighed, ((1, 1), (0, 0)))
     lasting = (weighed + np.minimum(weighed, np.maximum(beside[:-2], beside[2:]))) / 2
     weighed = np.maximum(lasting, BRIEF_WEIGHT * weighed)
-    swing = _swing(pairing.reference.directions, pairing.seen)
+    swing, leeway = _swing(pairing.reference.directions, pairing.seen), _leeway(pairing)
     for limb, name in enumerate(_NAMES):
         if not judged[:, limb].any():
             continue
         usual = min(float(np.median(weighed[judged[:, limb], limb])), USUAL_DEGREES_AT_MOST)
         least = {"arm": ARM_DEGREES, "leg": LEG_DEGREES, "torso": TORSO_DEGREES}[name.split()[-1]]
         excess = weighed[:, limb] / (least + ANGLE_PER_USUAL * usual + ANGLE_PER_SWING * swing[:, limb])
-        excess /= _looseness(pairing) ** ANGLE_LOOSE
+        excess /= leeway
         for finding in small:
             if finding.limb == name:
                 excess[finding.counts] = 0

@@ -65,7 +65,7 @@ def balance_now(motion: Motion | None) -> BalanceReading:
     known = balance.known[-held:]
     if not known[-1] or known.sum() < 0.75 * held:
         return BalanceReading(known=False)
-    overhang: Array = balance.overhang[-held:][known].min(axis=0)
+    overhang: Array = (balance.overhang - balance.doubt)[-held:][known].min(axis=0)
     metres = round(float(overhang.max()), 3)
     if metres <= WARNING_METRES or _on_the_ground(motion):
         return BalanceReading(known=True, overhang=metres)

@@ -2,14 +2,18 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.ndimage import uniform_filter1d
 
 from motion.counts import FRAMES_PER_BEAT
 from motion.feedback.alignment import Alignment
 from motion.feedback.limbs import LIMBS, Mask, Poses, degrees_between, mean_seen
 from motion.skeleton import Array
+
+Element = TypeVar("Element", bound=np.generic)
 
 # A limb may run this many frames ahead of the body or behind it, and still be in its place.
 _SLACK = (0, -1, 1)
@@ -33,7 +37,7 @@ class Pairing:
     @cached_property
     def limbs_seen(self) -> Mask:
         """(counts, limbs): in view for most of the count."""
-        return np.asarray((self.seen[..., INNER] & self.seen[..., OUTER]).mean(axis=1) > 0.5)
+        return np.asarray((self.seen[..., INNER] & self.seen[..., OUTER]).mean(axis=1).5)
 
     @cached_property
     def limb_errors(self) -> Array:
@@ -52,7 +56,7 @@ class Pairing:
         return limbs * self.limbs_seen
 
 
-def by_count(values: Array | Mask) -> Array:
+def by_count(values: NDArray[Element]) -> NDArray[Element]:
     return values.reshape(-1, FRAMES_PER_BEAT, *values.shape[1:])
 
 
@@ -72,6 +76,6 @@ def pair(moments: list[Poses], reference: Poses, danced: Mask) -> Pairing:
     errors = np.min([degrees_between(moment.directions, reference.directions) for moment in moments], axis=0)
     seen = moments[0].seen & reference.seen & danced[:, None]
     student, reference = (
-        Poses(by_count(poses.directions), by_count(poses.seen) > 0) for poses in (moments[0], reference)
+        Poses(by_count(poses.directions), by_count(poses.seen)) for poses in (moments[0], reference)
     )
-    return Pairing(student, reference, by_count(errors), by_count(seen) > 0, by_count(turn))
+    return Pairing(student, reference, by_count(errors), by_count(seen), by_count(turn))

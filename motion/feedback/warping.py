@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from motion.feedback.limbs import Mask
 from motion.skeleton import Array
 
-# Costs are differences held for one count.
+# In the unit of the differences, for each row; a break costs its difference held for one count.
 _UNEVEN_COST = 0.3
 _BREAK_COST, _BREAK_PER_USUAL = 0.15, 0.6
 _PAUSE_COST = 0.03
@@ -32,7 +32,7 @@ def cheapest_route(differences: Array, moving: Array, standing: Mask, counts_per
     """A steady student moves two columns a row, and may start and end anywhere, skip rows and pause.
 
     `moving` is 0 to 1 for each column. Leaving movement unexplained has a cost; standing about has none.
-    A student who is `standing` may be letting any row go by.
+    A student who is `standing`, or out of view, may be letting any row go by.
     """
     rows, columns = differences.shape
     nearest = differences.min(axis=1)

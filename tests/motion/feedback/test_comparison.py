@@ -1,0 +1,214 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from benchmarks import compare_faults as inject
+from motion.beats import with_beats
+from motion.clip import Motion, cut, mirror, resample, rescale, turn
+from motion.feedback.comparison import compare, counted_from_first_move
+from motion.reading import read_motion
+from motion.retarget import retarget
+from motion.rigs import COCO_17
+from motion.skeleton import Joint
+from runtime.errors import BadInputError, LimitError
+from tests.motion.synthetic import dance, keypoints, standing
+
+REFERENCE = dance(seed=1)
+SLOWER = dance(seed=1, bpm=100, fps=30)
+LEFT_ARM = [Joint.LEFT_ELBOW, Joint.LEFT_WRIST, Joint.LEFT_HAND]
+
+
+def waiting(motion, before, after):
+    """The dancer stands in the first pose, and later in the last."""
+    frames = (round(before * motion.fps), round(after * motion.fps))
+    return Motion(np.pad(motion.joints, (frames, (0, 0), (0, 0)), "edge"), motion.fps)
+
+
+def told(result):
+    return [(fault.kind, fault.count, fault.last_count, fault.limb) for fault in result.faults]
+
+
+@settings(max_examples=25)
+@given(
+    seed=st.integers(0, 99),
+    bpm=st.integers(60, 170),
+    fps=st.sampled_from([15, 25, 30, 120]),
+    degrees=st.integers(0, 359),
+    size=st.floats(0.5, 1.3),
+    mirrored=st.booleans(),
+    idle=st.tuples(st.floats(0, 6), st.floats(0, 6)),
+)
+def test_the_same_dance_has_no_faults_however_it_is_recorded(seed, bpm, fps, degrees, size, mirrored, idle):
+    student = rescale(turn(waiting(dance(seed, bpm=bpm, fps=fps), *idle), degrees), size)
+    result = compare(mirror(student) if mirrored else student, dance(seed))
+    assert (result.faults, result.mirrored, result.same_dance) == ([], mirrored, True)
+    assert result.score > 97
+    assert result.tempo == pytest.approx(bpm / 120, abs=0.02)
+    assert result.counts[4].student_seconds == pytest.approx(idle[0] + 4 * 60 / bpm, abs=0.1)
+
+
+def test_a_wait_in_the_reference_is_not_judged():
+    waits = with_beats(waiting(REFERENCE, 3, 3), 120)
+    for reference, first in ((waits, 7), (counted_from_first_move(waits), 1)):
+        result = compare(SLOWER, reference)
+        assert (result.faults, len(result.counts)) == ([], 16)
+        assert (result.counts[0].count, result.counts[0].reference_seconds) == (first, 3)
+
+
+def test_another_rig_is_no_fault():
+    result = compare(retarget(keypoints(SLOWER), COCO_17, 30), REFERENCE)
+    assert result.faults == []
+    assert result.score > 95
+
+
+def test_a_student_who_dances_it_three_times_is_judged_once():
+    result = compare(Motion(np.tile(SLOWER.joints, (3, 1, 1)), 30), REFERENCE)
+    assert (result.faults, len(result.counts)) == ([], 16)
+
+
+def test_a_long_dance_is_followed_through_a_drifting_tempo():
+    reference = dance(seed=2, counts=480, fps=30)
+    frames = np.cumsum(1 + 0.04 * np.sin(np.linspace(0, 2 * np.pi, reference.frames))).astype(int)
+    result = compare(Motion(reference.joints[frames.clip(max=reference.frames - 1)], 30), reference)
+    assert result.faults == []
+    assert result.score > 95
+
+
+@pytest.mark.parametrize("seed", range(2, 6))
+def test_another_dance_scores_low_and_gets_no_cues(seed):
+    result = compare(dance(seed), REFERENCE)
+    assert (result.same_dance, result.faults) == (False, [])
+    assert result.score < 30
+
+
+def test_standing_still_scores_nothing():
+    assert compare(standing(8), REFERENCE).score < 5
+
+
+@pytest.mark.parametrize(
+    ("injected", "words"),
+    [
+        (inject.off_time(SLOWER, 6, late=True, shows=0), "of a count late"),
+        (inject.off_time(SLOWER, 6, late=False, shows=0), "of a count early"),
+        (inject.misplaced(SLOWER, 9, "left arm", 1), "your left arm"),
+        (inject.misplaced(SLOWER, 9, "right leg", 2), "your right leg"),
+        (inject.too_small(SLOWER, 5, "right arm"), "Your right arm goes only"),
+        (inject.other_side(SLOWER, 4, shows=0), "other"),
+        (inject.stands_through(SLOWER, 11), "missing"),
+        (inject.leaves_out(SLOWER, 7, shows=0), "These 2 counts are missing"),
+        (inject.leans(SLOWER, 5, backward=True), "tips backward"),
+        (inject.leans(SLOWER, 5, backward=False), "tips forward"),
+    ],
+    ids=lambda value: getattr(value, "kind", ""),
+)
+def test_a_fault_is_told_on_its_count_and_limb(injected, words):
+    result = compare(turn(replace(injected.motion, beats=None), 130), REFERENCE)
+    (fault,) = [fault for fault in result.faults if fault.kind == injected.kind]
+    assert abs(fault.count - injected.counts[0]) <= 1
+    assert abs(fault.last_count - injected.counts[-1]) <= 1
+    assert injected.limb in (None, fault.limb)
+    assert words in fault.cue
+    assert all(abs(other.count - fault.count) <= 2 for other in result.faults)
+    assert 60 < result.score < 99
+
+
+def test_left_and_right_are_the_students_own():
+    student = mirror(inject.misplaced(SLOWER, 9, "left arm", 1).motion)
+    assert told(compare(student, REFERENCE)) == [("angle", 9, 10, "right arm")]
+
+
+def test_an_arm_held_low_throughout_is_told_to_go_higher():
+    held = standing(4)
+    joints = held.joints.copy()
+    reach = joints[:, LEFT_ARM, 0] - joints[:, [Joint.LEFT_SHOULDER], 0]
+    joints[:, LEFT_ARM, :2] -= reach[..., None] * [1 - np.cos(np.pi / 4), np.sin(np.pi / 4)]
+    (fault,) = compare(replace(held, joints=joints), with_beats(held, 60)).faults
+    assert (fault.count, fault.last_count, fault.cue) == (1, 4, "Take your left arm about 45° higher.")
+
+
+def test_facing_the_wrong_way_is_told():
+    joints = SLOWER.joints.copy()
+    joints[108:180] = turn(SLOWER, 90).joints[108:180]
+    (fault,) = compare(replace(SLOWER, joints=joints), REFERENCE).faults
+    assert (fault.count, fault.last_count, fault.limb) == (7, 10, "body")
+    assert "90° to your right" in fault.cue
+
+
+def test_a_stop_in_the_middle_is_one_fault():
+    frames = np.concatenate([np.arange(144), np.full(54, 144), np.arange(144, SLOWER.frames)])
+    (fault,) = compare(Motion(SLOWER.joints[frames], 30), REFERENCE).faults
+    assert (fault.kind, fault.count) == ("late", 9)
+    assert "3 counts" in fault.cue
+
+
+@pytest.mark.parametrize(("start", "end", "missing"), [(0, 4.8, (9, 16)), (2.4, 9.6, (1, 4))])
+def test_a_missing_start_or_end_is_skipped(start, end, missing):
+    assert told(compare(cut(SLOWER, start, end), REFERENCE)) == [("skipped", *missing, None)]
+
+
+@pytest.mark.parametrize("hidden_in", ["student", "reference"])
+def test_nothing_is_said_of_a_limb_that_was_not_seen(hidden_in):
+    student = inject.misplaced(SLOWER, 9, "left arm", 1).motion
+    motions = {"student": student, "reference": REFERENCE}
+    confidence = motions[hidden_in].confidence.copy()
+    confidence[len(confidence) * 7 // 16 : len(confidence) * 11 // 16, LEFT_ARM] = 0.3
+    motions[hidden_in] = replace(motions[hidden_in], confidence=confidence)
+    result = compare(**motions)
+    assert result.faults == []
+    assert [(each.count, each.last_count, each.limb) for each in result.unseen] == [(8, 11, "left arm")]
+
+
+def test_counts_out_of_view_are_neither_skipped_nor_scored():
+    joints = SLOWER.joints.copy()
+    joints[108:180] = np.nan
+    result = compare(Motion(joints, 30), REFERENCE)
+    assert result.faults == []
+    assert [count.count for count in result.counts if count.score is None] == [7, 8, 9, 10]
+    assert result.score > 97
+
+
+def without(joints):
+    confidence = SLOWER.confidence.copy()
+    confidence[:, joints] = 0
+    return replace(SLOWER, confidence=confidence)
+
+
+@pytest.mark.parametrize(
+    ("student", "cause"),
+    [
+        (cut(SLOWER, 0, 1), "too short"),
+        (without(list(Joint)), "no person"),
+        (without([Joint.LEFT_KNEE, Joint.RIGHT_KNEE]), "half a body: the legs"),
+    ],
+)
+def test_bad_input_gets_its_cause(student, cause):
+    with pytest.raises(BadInputError, match=cause):
+        compare(student, REFERENCE)
+
+
+def test_a_recording_past_the_limit_is_refused():
+    with pytest.raises(LimitError, match="at most 10"):
+        compare(standing(601, fps=5), REFERENCE)
+
+
+@settings(max_examples=40)
+@given(st.floats(1.6, 8), st.floats(1.6, 8), st.integers(30, 300), st.integers(5, 60), st.floats(0, 0.5))
+def test_any_two_lengths_and_gaps_give_a_result(own, asked, bpm, fps, gap):
+    joints = resample(cut(dance(seed=2), 0, 2 * own), fps).joints.copy()
+    joints[: int(gap * len(joints)), LEFT_ARM] = np.nan
+    result = compare(Motion(joints, fps), with_beats(cut(REFERENCE, 0, asked), bpm))
+    assert 0 <= result.score <= 100
+    assert all(1 <= fault.count <= fault.last_count <= len(result.counts) for fault in result.faults)
+
+
+def test_real_recordings_match_themselves_and_not_each_other(shared_data):
+    names = sorted(path for path in (shared_data / "bvh").glob("*.bvh") if "kinect" not in path.name)[:4]
+    for path in names:
+        motion = read_motion(path)
+        result = compare(mirror(turn(resample(waiting(motion, 2, 1), 25), 70)), with_beats(motion))
+        assert (path.name, result.faults) == (path.name, [])
+        assert result.score > 95
+    assert not compare(read_motion(names[0]), with_beats(dance())).same_dance
