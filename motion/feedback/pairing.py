@@ -37,7 +37,7 @@ class Pairing:
     @cached_property
     def limbs_seen(self) -> Mask:
         """(counts, limbs): in view for most of the count."""
-        return np.asarray((self.seen[..., INNER] & self.seen[..., OUTER]).mean(axis=1).5)
+        return np.asarray((self.seen[..., INNER] & self.seen[..., OUTER]).mean(axis=1) > 0.5)
 
     @cached_property
     def limb_errors(self) -> Array:
