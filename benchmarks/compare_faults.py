@@ -107,12 +107,14 @@ def misplaced(
     return Injected(replace(motion, joints=joints), "angle", counts, limb)
 
 
-def too_small(motion: Motion, first: int, limb: str, length: int = 4) -> Injected | None:
+def too_small(
+    motion: Motion, first: int, limb: str, length: int = 4, swings: float = SWINGS
+) -> Injected | None:
     """The limb goes half as far from its middle position."""
     counts, chain = range(first, first + length), CHAINS[limb]
     during, front = _during(motion, counts), facing(motion.joints)[:, None]
     bones = turned(np.diff(motion.joints[:, chain], axis=1), -front)
-    if np.sqrt(bones[during, :2].sum(axis=1).var(axis=0).sum()) < SWINGS:
+    if np.sqrt(bones[during, :2].sum(axis=1).var(axis=0).sum()) < swings:
         return None
     lengths = np.linalg.norm(bones, axis=-1, keepdims=True)
     share = (1 - SIZE) * _envelope(motion, counts)[:, None, None]
@@ -130,11 +132,11 @@ def other_side(motion: Motion, first: int, shows: float = 2 * SHOWS) -> Injected
     return _changed(motion, motion.joints * (1 - share) + swapped * share, "side", counts, shows)
 
 
-def stands_through(motion: Motion, first: int) -> Injected | None:
+def stands_through(motion: Motion, first: int, shows: float = SHOWS) -> Injected | None:
     counts = range(first, first + 2)
     held = motion.joints[_during(motion, counts)][0]
     share = (_envelope(motion, counts) * (_position(motion) >= first))[:, None, None]
-    return _changed(motion, motion.joints * (1 - share) + held * share, "skipped", counts)
+    return _changed(motion, motion.joints * (1 - share) + held * share, "skipped", counts, shows)
 
 
 def leaves_out(motion: Motion, first: int, shows: float = 2 * SHOWS) -> Injected | None:

@@ -111,6 +111,8 @@ def _skipped(pairing: Pairing, alignment: Alignment) -> Iterator[Finding]:
     )
     still = (own < STILL_SHARE * asked) & (asked > MOVING_DEGREES)
     missing = 1 - by_count(alignment.danced).mean(axis=1)
+    # Much of the first count and the last may be the reference's own wait.
+    missing[[0, -1]] = np.floor(missing[[0, -1]])
     for run in runs(still | (missing > 0.5)):
         yield Finding(run, Kind.SKIPPED, cues.skipped(run.stop - run.start), amount=run.stop - run.start)
 
