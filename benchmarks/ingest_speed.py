@@ -20,7 +20,7 @@ from kg.local.server import LocalServer
 from kg.store import Store
 from runtime.workspace import Workspace
 
-OURS = ["-c", "from dancekg.cli import main; main()", "ingest", "rdf"]
+OURS = ["-m", "dancekg", "ingest", "rdf"]
 # Batched, and with its uniqueness constraint, as its manual advises.
 PEER = [
     "-c",

@@ -67,7 +67,7 @@ class Ontology:
         if self._were_allowed:
             yield Notice(
                 f"Only a syllabus or a curator allows a transition, so {self._were_allowed:,} came in as "
-                "not allowed. To move a whole graph, use `dancekg backup` and `dancekg restore`."
+                "not allowed. Ingest the syllabus itself to allow them."
             )
 
     def _read_entities(self) -> dict[str, Entity]:

@@ -14,7 +14,7 @@ from kg.local.server import LocalServer
 from kg.store import Store
 from runtime.errors import UnavailableError
 
-COMMAND = [sys.executable, "-c", "from dancekg.cli import main; main()"]
+COMMAND = [sys.executable, "-m", "dancekg"]
 
 
 def wait_until(condition):

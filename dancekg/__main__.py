@@ -1,0 +1,3 @@
+from dancekg.cli import main
+
+main()
