@@ -28,7 +28,7 @@ def preview(
 def train(
     aistpp: Annotated[Path, typer.Argument(help="The AIST++ folder, or its motions.zip.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The .safetensors file to write.")],
-    steps: Annotated[int, typer.Option(min=1)] = 5000,
+    steps: Annotated[int, typer.Option(min=1)] = 3250,
     seconds: Annotated[
         float | None, typer.Option(min=1, help="Stop after this long; run again to go on.")
     ] = None,
