@@ -16,7 +16,7 @@ import psutil
 
 from dancekg.output import table
 
-OURS = ["-c", "from dancekg.cli import main; main()", "convert", "{video}", "-o", "{video}.npz"]
+OURS = ["-c", "from dancekg.cli import main; main()", "motion", "convert", "{video}", "-o", "{video}.npz"]
 # It stops at landmarks: no choice of dancer, no refiner, no floor. OpenCV needs the system's libGL.
 PEER = [
     "-c",
@@ -82,7 +82,7 @@ def main():
         there_and_back(options.clip, loop)
         for seconds in options.seconds:
             video = looped(loop, Path(folder) / f"{seconds}.mp4", seconds)
-            for name, arguments in (("dancekg convert", OURS), ("MediaPipe's loop", PEER)):
+            for name, arguments in (("dancekg motion convert", OURS), ("MediaPipe's loop", PEER)):
                 took, megabytes = measure(arguments, video)
                 rows.append([name, seconds, f"{took:.1f}", f"{seconds / took:.2f}", f"{megabytes:.0f}"])
     print(table(["", "video, s", "took, s", "× real time", "peak MB"], rows))
