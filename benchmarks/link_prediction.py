@@ -17,9 +17,9 @@ from gnn.benchmark_folder import Benchmark, read_benchmark
 from gnn.encoder_training import train_encoder
 from gnn.evaluation import macro_f1, rank_test_edges
 from gnn.graph import NO_LEVEL, Array, Graph
-from gnn.model import train_model
+from gnn.level_scorer import train_level_scorer
+from gnn.model import Model, train_model
 from gnn.ranking import Scores, mean_reciprocal, rank_edges, with_edges
-from gnn.scorer import LinkScorer
 from gnn.settings import Settings
 
 PLAIN = {
@@ -71,14 +71,18 @@ def calibration_error(chances: Array, right: Array) -> float:
     return float(np.abs(np.bincount((chances * 10).astype(int), chances - right)).sum() / len(chances))
 
 
-def likeliest_links(scorer: LinkScorer, benchmark: Benchmark) -> tuple[Array, Array]:
-    """Each entity's likeliest missing link, each way: its probability, and whether it is a test edge."""
-    graph, heads = benchmark.graph, np.arange(benchmark.graph.size)
-    known = with_edges(graph, benchmark.validation.edges)
+def likeliest_links(model: Model, benchmark: Benchmark) -> tuple[Array, Array]:
+    """Each entity's likeliest missing link, each way: its probability, and whether it is a test edge.
+
+    As when it is served, the model reads the validation edges too. The graph then lacks one link in ten.
+    """
+    edges = np.concatenate([benchmark.graph.edges, benchmark.validation.edges])
+    graph = replace(benchmark.graph, edges=edges, counts=np.zeros(len(edges)))
+    scorer, heads = model.on(graph), np.arange(graph.size)
     tested = Adjacency(replace(graph, edges=benchmark.test.edges))
     chances, right = [], []
     for relation in np.unique(tested.edges[:, 1]):
-        missing = scorer.probabilities(relation, heads) * ~known.linked(relation, heads)
+        missing = scorer.probabilities(relation, heads) * ~scorer.adjacency.linked(relation, heads)
         chances.append(missing.max(1))
         right.append(tested.linked(relation, heads)[heads, missing.argmax(1)])
     return np.concatenate(chances), np.concatenate(right)
@@ -86,7 +90,8 @@ def likeliest_links(scorer: LinkScorer, benchmark: Benchmark) -> tuple[Array, Ar
 
 def compare(benchmark: Benchmark, seeds: int) -> None:
     graph, validation, levels = benchmark.graph, benchmark.validation, benchmark.test.levels
-    scorers = [train_model(graph, validation, Settings(seed=seed)).on(graph) for seed in range(seeds)]
+    models = [train_model(graph, validation, Settings(seed=seed)) for seed in range(seeds)]
+    scorers = [model.on(graph) for model in models]
     reciprocals = 1 / np.array([rank_test_edges(scorer, benchmark) for scorer in scorers])
     baseline = 1 / ease_ranks(benchmark)
     for name, each in zip(("Whole model", "DRA-GCN", "Path scorer"), reciprocals.mean(2).T, strict=True):
@@ -99,21 +104,22 @@ def compare(benchmark: Benchmark, seeds: int) -> None:
     )
     print(f"EASE: MRR {baseline.mean():.3f}; gain {gains.mean():.3f}, 95% interval {low:.3f} to {high:.3f}")
 
-    errors = [calibration_error(*likeliest_links(scorer, benchmark)) for scorer in scorers]
+    errors = [calibration_error(*likeliest_links(model, benchmark)) for model in models]
     print(f"Calibration error of links: {np.mean(errors):.3f}")
     chances = [scorer.level_probabilities()[levels != NO_LEVEL] for scorer in scorers]
     errors = [
         calibration_error(each.max(1), each.argmax(1) == levels[levels != NO_LEVEL]) for each in chances
     ]
     print(f"Calibration error of {len(chances[0])} levels: {np.mean(errors):.3f}")
-    scores = [macro_f1(scorer.embeddings.levels.argmax(1), levels) for scorer in scorers]
+    scores = [macro_f1(scorer.level_probabilities().argmax(1), levels) for scorer in scorers]
     print(f"Macro F1 of levels: {np.mean(scores):.3f}")
-    for name, changes in (("plain GCN", PLAIN), ("text alone", {"layers": 0, "identities": False})):
-        encoders = (
-            train_encoder(graph, validation, Settings(seed, **changes), None) for seed in range(seeds)
-        )
-        scores = [macro_f1(encoder.embed(graph).levels.argmax(1), levels) for encoder in encoders]
-        print(f"  {name}: {np.mean(scores):.3f}")
+    scores = [macro_f1(scorer.embeddings.levels.argmax(1), levels) for scorer in scorers]
+    print(f"  DRA-GCN alone: {np.mean(scores):.3f}")
+    wordy = Adjacency(replace(graph.keeping(graph.counts < 0), alikeness=0 * graph.alikeness))
+    print(f"  text alone: {macro_f1(train_level_scorer(wordy).scores(wordy).argmax(1), levels):.3f}")
+    encoders = (train_encoder(graph, validation, Settings(seed, **PLAIN), None) for seed in range(seeds))
+    scores = [macro_f1(encoder.embed(graph).levels.argmax(1), levels) for encoder in encoders]
+    print(f"  plain GCN: {np.mean(scores):.3f}")
 
 
 def ablate(benchmark: Benchmark, seeds: int) -> None:

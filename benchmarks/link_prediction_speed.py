@@ -11,9 +11,11 @@ from typing import TypeVar
 
 import numpy as np
 
+from gnn.adjacency import Adjacency
 from gnn.calibration import calibrate
 from gnn.encoder_training import train_encoder
 from gnn.graph import Graph
+from gnn.level_scorer import train_level_scorer
 from gnn.model import Model, affordable
 from gnn.path_training import train_path_scorer
 from gnn.predictor import Predictor
@@ -69,7 +71,9 @@ def main(scale: float, epochs: int) -> None:
     print(f"DRA-GCN: {seconds / encoder.epochs:.2f} s an epoch, of at most {Settings.epochs} by default")
     paths, seconds = timed(train_path_scorer, graph, settings)
     print(f"Path scorer: {seconds:.1f} s")
-    scorer = Model(encoder, paths, Calibration()).on(graph)
+    levels, seconds = timed(train_level_scorer, Adjacency(graph))
+    print(f"Level scorer: {seconds:.1f} s")
+    scorer = Model(encoder, paths, levels, Calibration()).on(graph)
     print(f"Calibration: {timed(calibrate, scorer, validation)[1]:.1f} s")
 
     predictor = Predictor(scorer)

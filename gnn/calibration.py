@@ -1,4 +1,4 @@
-"""Weighing DRA-GCN's scores against the path scorer's, so that their softmax is a probability."""
+"""Weighing DRA-GCN's scores against the other scorers', so that their softmax is a probability."""
 
 import numpy as np
 from scipy.optimize import minimize
@@ -13,14 +13,17 @@ _RIVALS_KEPT = 256
 
 def calibrate(scorer: LinkScorer, validation: HeldOut) -> Calibration:
     usual = Calibration()
-    links, levels = [usual.embedding_weight, usual.path_weight], [usual.level_weight]
+    links, levels = (
+        [usual.embedding_weight, usual.path_weight],
+        [usual.embedding_level_weight, usual.level_weight],
+    )
     if len(validation.edges):
         links = _likeliest_weights(*_link_choices(scorer, validation.edges), links)
     if (labelled := validation.levels != NO_LEVEL).any():
-        logits = scorer.embeddings.levels[labelled]
-        right = np.take_along_axis(logits, validation.levels[labelled, None], 1)
+        logits = scorer.level_scores()[labelled]
+        right = np.take_along_axis(logits, validation.levels[labelled, None, None], 1)
         others = np.arange(logits.shape[1]) != validation.levels[labelled, None]
-        levels = _likeliest_weights((logits - right)[..., None], others, levels)
+        levels = _likeliest_weights(logits - right, others, levels)
     return Calibration(*links, *levels)
 
 

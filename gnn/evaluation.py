@@ -78,7 +78,7 @@ def evaluate_folder(
         dra_gcn_mrr=mean_reciprocal(alone),
         paths_mrr=mean_reciprocal(paths),
         sparse_mrr=mean_reciprocal(ranks[sparse]) if sparse.any() else None,
-        level_macro_f1=macro_f1(scorer.embeddings.levels.argmax(1), tested.test.levels)
+        level_macro_f1=macro_f1(scorer.level_probabilities().argmax(1), tested.test.levels)
         if same_levels
         else None,
         test_edges=len(tested.test.edges),

@@ -1,4 +1,4 @@
-"""The whole model: DRA-GCN, the path scorer, and the weights that join them."""
+"""The whole model: DRA-GCN, the path and level scorers, and the weights that join them."""
 
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -6,10 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from gnn.adjacency import Adjacency
 from gnn.calibration import calibrate
 from gnn.dra_gcn import Shape
 from gnn.encoder_training import Encoder, train_encoder
 from gnn.graph import Graph, HeldOut
+from gnn.level_scorer import LevelScorer, train_level_scorer
 from gnn.model_file import Published
 from gnn.path_scorer import PathScorer
 from gnn.path_training import train_path_scorer
@@ -25,11 +27,12 @@ _VALIDATION_PAIRS = 20_000_000
 class Model:
     encoder: Encoder
     paths: PathScorer
+    levels: LevelScorer
     calibration: Calibration
 
     def on(self, graph: Graph) -> LinkScorer:
         """`graph` has the same relations as the one trained on, and any entities and edges."""
-        return LinkScorer(graph, self.encoder.embed(graph), self.paths, self.calibration)
+        return LinkScorer(graph, self.encoder.embed(graph), self.paths, self.levels, self.calibration)
 
     def published_on(self, graph: Graph, report: dict[str, Any], fingerprint: str) -> Published:
         encoder = asdict(self.encoder)
@@ -40,7 +43,7 @@ class Model:
         about = published.encoder
         settings, shape = Settings(**about["settings"]), Shape(**about["shape"])
         encoder = Encoder(settings, shape, about["ids"], published.weights, about["epochs"])
-        return cls(encoder, published.scorer.paths, published.scorer.calibration)
+        return cls(encoder, published.scorer.paths, published.scorer.levels, published.scorer.calibration)
 
 
 def train_model(
@@ -48,7 +51,9 @@ def train_model(
 ) -> Model:
     validation = affordable(validation, graph)
     encoder = train_encoder(graph, validation, settings, checkpoint)
-    model = Model(encoder, train_path_scorer(graph, settings), Calibration())
+    model = Model(
+        encoder, train_path_scorer(graph, settings), train_level_scorer(Adjacency(graph)), Calibration()
+    )
     with task("Calibrating"):
         return replace(model, calibration=calibrate(model.on(graph), validation))
 

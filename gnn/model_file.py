@@ -11,6 +11,7 @@ import safetensors.numpy
 
 from gnn.embeddings import Embeddings
 from gnn.graph import Array, Graph
+from gnn.level_scorer import LevelScorer
 from gnn.path_scorer import PathScorer
 from gnn.scorer import Calibration, LinkScorer
 from runtime.errors import UnavailableError
@@ -42,6 +43,7 @@ def write_model(path: Path, published: Published) -> None:
         "modalities": scorer.graph.modalities,
         "embeddings": vars(scorer.embeddings),
         "paths": vars(scorer.paths),
+        "levels": vars(scorer.levels),
         "weights": published.weights,
     }
     arrays = {
@@ -64,10 +66,13 @@ def write_model(path: Path, published: Published) -> None:
 
 def read_model(path: Path) -> Published:
     try:
-        arrays = safetensors.numpy.load(path.read_bytes())
-        about = json.loads(arrays["about"].tobytes())
-    except (safetensors.SafetensorError, KeyError, ValueError) as error:
+        return _published(path, safetensors.numpy.load(path.read_bytes()))
+    except (safetensors.SafetensorError, KeyError, TypeError, ValueError) as error:
         raise UnavailableError(f"The model {path} is damaged.", "Run `dancekg train`.") from error
+
+
+def _published(path: Path, arrays: dict[str, Array]) -> Published:
+    about = json.loads(arrays["about"].tobytes())
     if about["format"] != FORMAT_VERSION:
         raise UnavailableError(f"The model {path} is from another release.", "Run `dancekg train`.")
 
@@ -78,6 +83,7 @@ def read_model(path: Path) -> Published:
         Graph(**about["names"], **group("graph"), modalities=group("modalities")),
         Embeddings(**group("embeddings")),
         PathScorer(**group("paths")),
+        LevelScorer(**group("levels")),
         Calibration(**about["calibration"]),
     )
     return Published(scorer, group("weights"), about["encoder"], about["report"], about["fingerprint"])

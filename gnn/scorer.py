@@ -9,6 +9,7 @@ from gnn.adjacency import Adjacency
 from gnn.embeddings import Embeddings
 from gnn.evidence import Evidence
 from gnn.graph import Array, Graph
+from gnn.level_scorer import LevelScorer
 from gnn.path_scorer import PathScorer
 from gnn.splitting import EDGE_SHARE
 
@@ -22,16 +23,23 @@ class Calibration:
 
     embedding_weight: float = 0.2
     path_weight: float = 0.7
-    level_weight: float = 0.3
+    embedding_level_weight: float = 0.05
+    level_weight: float = 0.6
 
 
 class LinkScorer:
     def __init__(
-        self, graph: Graph, embeddings: Embeddings, paths: PathScorer, calibration: Calibration
+        self,
+        graph: Graph,
+        embeddings: Embeddings,
+        paths: PathScorer,
+        levels: LevelScorer,
+        calibration: Calibration,
     ) -> None:
         self.graph = graph
         self.embeddings = embeddings
         self.paths = paths
+        self.levels = levels
         self.calibration = calibration
         self._evidence: dict[int, Evidence] = {}
 
@@ -76,9 +84,16 @@ class LinkScorer:
         chances: Array = np.where(linked, shares, (shares * missing).clip(max=_SUREST))
         return chances
 
+    def level_scores(self) -> Array:
+        """(entities, levels, 2): DRA-GCN's logits, and the level scorer's."""
+        return np.stack([self.embeddings.levels, self.levels.scores(self.adjacency)], -1)
+
     def level_probabilities(self) -> Array:
         """(entities, levels)"""
-        logits = self.calibration.level_weight * self.embeddings.levels
+        logits = self.level_scores() @ [
+            self.calibration.embedding_level_weight,
+            self.calibration.level_weight,
+        ]
         powers = np.exp(logits - logits.max(1, keepdims=True))
         shares: Array = powers / powers.sum(1, keepdims=True)
         return shares

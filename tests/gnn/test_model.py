@@ -5,10 +5,12 @@ import pytest
 import torch
 
 from gnn import encoder_training
+from gnn.adjacency import Adjacency
 from gnn.dra_gcn import DraGcn, Inputs, Shape, Structure
 from gnn.encoder_training import train_encoder
 from gnn.evaluation import macro_f1
 from gnn.graph import NO_LEVEL
+from gnn.level_scorer import train_level_scorer
 from gnn.model import Model, train_model
 from gnn.model_file import read_model, write_model
 from gnn.ranking import mean_reciprocal, rank_edges, with_edges
@@ -42,7 +44,18 @@ def test_it_learns_links_and_levels(model, parts):
     scorer = model.on(graph)
     assert mrr(scorer.scores, *parts) > 0.75
     assert mrr(scorer.embeddings.scores, *parts) > 3 * CHANCE
-    assert macro_f1(scorer.embeddings.levels.argmax(1), held_out.levels) > 0.8
+    for logits in (scorer.embeddings.levels, scorer.level_probabilities()):
+        assert macro_f1(logits.argmax(1), held_out.levels) > 0.8
+
+
+def test_a_level_follows_the_neighbours_and_never_the_entity_itself(make_graph):
+    rings = [(at, 0, at // 10 * 10 + (at + step) % 10) for at in range(20) for step in (0, 1, 2)]
+    graph = make_graph(rings, 20, levels=np.arange(20) // 10, level_names=["Bronze", "Gold"])
+    scorer = train_level_scorer(Adjacency(graph))
+    scores = scorer.scores(Adjacency(graph))
+    assert scores.argmax(1).tolist() == graph.levels.tolist()
+    relabelled = replace(graph, levels=np.append(1, graph.levels[1:]))
+    np.testing.assert_allclose(scorer.scores(Adjacency(relabelled))[0], scores[0], atol=1e-6)
 
 
 def test_it_reasons_over_entities_that_it_never_saw(model, make_syllabus):
