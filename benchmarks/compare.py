@@ -12,6 +12,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -198,18 +199,19 @@ def _at_120(motion: Motion) -> np.ndarray:
 
 
 def phone_clip(video: Path, folder: Path) -> None:
-    filmed = read_motion(video)
+    """The video, and the motion capture of that very take, against each of the dancer's takes."""
     with open_data_set(folder) as data:
-        rows = [
-            summary(file.name, [compare(filmed, read_sequence(file.content(), parse_name(file.name)))])
+        references = {
+            file.name: read_sequence(file.content(), name)
             for file in data.files
-            if file.name.replace(parse_name(file.name).music, "JS0") == PAIRED_MOTION
-        ]
-    print(
-        table(
-            ("Video against", "Score", "Same dance", "Counts flagged"), [(r[0], r[2], *r[4:]) for r in rows]
-        )
-    )
+            if replace(name := parse_name(file.name), music="JS0") == parse_name(PAIRED_MOTION)
+        }
+    students = {"video": read_motion(video), "motion capture": references[PAIRED_MOTION]}
+    rows = []
+    for (name, reference), (source, student) in product(references.items(), students.items()):
+        result = compare(student, reference)
+        rows.append((name, source, result.score, f"{flagged(result):.0%}"))
+    print(table(("Reference", "Student", "Score", "Counts flagged"), rows))
 
 
 def main() -> None:
