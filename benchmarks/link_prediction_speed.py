@@ -50,6 +50,7 @@ def generated_graph(scale: float) -> Graph:
         edges,
         random.poisson(1, len(edges)),
         classes,
+        classes,
         np.ones((len(RELATIONS), 1, 1), bool),
         random.integers(3, size=size),
         {"text": texts},

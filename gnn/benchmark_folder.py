@@ -17,6 +17,8 @@ from runtime.workspace import Workspace
 MAX_MEGABYTES = 200
 MAX_ENTITIES = 200_000
 MAX_RELATIONS = 1_000
+# Degrees are held for every entity under every relation.
+MAX_PRODUCT = 20_000_000
 _PARTS = ("train", "valid", "test")
 
 
@@ -44,10 +46,10 @@ def read_benchmark(folder: Path, workspace: Workspace, relations: Sequence[str] 
             )
     ids = sorted({entity for rows in parts for head, _, tail in rows for entity in (head, tail)})
     named = sorted({relation for rows in parts for _, relation, _ in rows})
-    if len(ids) > MAX_ENTITIES or len(named) > MAX_RELATIONS:
+    if len(ids) > MAX_ENTITIES or len(named) > MAX_RELATIONS or len(ids) * len(named) > MAX_PRODUCT:
         raise LimitError(
             f"{folder} has {len(ids):,} entities and {len(named):,} relations; "
-            f"the limits are {MAX_ENTITIES:,} and {MAX_RELATIONS:,}.",
+            f"the limits are {MAX_ENTITIES:,} and {MAX_RELATIONS:,}, and {MAX_PRODUCT:,} for their product.",
             "Check that the columns are head, relation, tail, or evaluate a part of the graph.",
         )
     if relations is not None and (new := sorted(set(named) - set(relations))):
@@ -73,6 +75,7 @@ def read_benchmark(folder: Path, workspace: Workspace, relations: Sequence[str] 
         level_names,
         edges[0],
         np.zeros(len(edges[0])),
+        classes,
         classes,
         np.ones((len(named), 1, 1), bool),
         train_levels,

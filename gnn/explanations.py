@@ -11,14 +11,18 @@ _FAN_OUT = 128
 def strongest_paths(
     scorer: LinkScorer, head: int, relation: int, tail: int, limit: int
 ) -> list[list[tuple[int, int, int]]]:
-    """The likeliest path of each rule that the path scorer uses, surest rule first. Edges point as stored."""
+    """The likeliest path of each rule that the path scorer uses. Edges point as they are stored.
+
+    A rule comes first when it is sure and many paths follow it.
+    """
     adjacency, relations = scorer.adjacency, len(scorer.graph.relations)
     paths = paths_between(adjacency, np.array([head]), np.array([tail]), _FAN_OUT)
     matches = rule_codes(paths.rules, adjacency)[:, None] == rule_codes(
         scorer.paths.rules[relation], adjacency
     )
     used, rules = np.nonzero(matches)
-    order = np.lexsort((-paths.chances(adjacency)[used], -scorer.paths.confidences[relation, rules]))
+    strengths = scorer.paths.confidences[relation, rules] * np.sqrt(np.bincount(rules)[rules])
+    order = np.lexsort((-paths.chances(adjacency)[used], -strengths))
     _, firsts = np.unique(rules[order], return_index=True)
     return [
         [

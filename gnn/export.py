@@ -39,6 +39,7 @@ class Scope:
 @dataclass(frozen=True)
 class _Entity:
     entity_class: EntityClass
+    kind: str | None
     text: str
     level: int
     arrays: str | None
@@ -82,6 +83,7 @@ def export_graph(store: Store, workspace: Workspace, scope: Scope | None = None)
         np.array(edges, np.int64).reshape(-1, 3),
         np.array([counts[edge] for edge in edges], np.float32),
         classes,
+        np.unique([f"{entity.entity_class} {entity.kind}" for entity in rows], return_inverse=True)[1],
         np.array([[[allows(h, relation, t) for t in CLASSES] for h in CLASSES] for relation in Relation]),
         np.array([entity.level for entity in rows], np.int64),
         {"text": texts, **_skeletons(rows, workspace)},
@@ -91,8 +93,14 @@ def export_graph(store: Store, workspace: Workspace, scope: Scope | None = None)
 
 def _read_entities(store: Store) -> dict[str, _Entity]:
     return {
-        key: _Entity(entity_class, _text(name or key, timing, description), _level(level), as_text(arrays))
-        for key, labels, name, timing, description, level, arrays in _rows(store, "training_entities")
+        key: _Entity(
+            entity_class,
+            as_text(kind),
+            _text(name or key, timing, description),
+            _level(level),
+            as_text(arrays),
+        )
+        for key, labels, kind, name, timing, description, level, arrays in _rows(store, "training_entities")
         if isinstance(key, str) and (entity_class := class_among(labels))
     }
 

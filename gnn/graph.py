@@ -22,6 +22,7 @@ class Graph:
     edges: Array  # (edges, 3): head, relation, tail
     counts: Array  # (edges,): how often each was seen in the time window
     classes: Array  # (entities,)
+    kinds: Array  # (entities,): finer than the class, which a drill shares with a figure
     signatures: Array  # (relations, classes, classes): may the relation join this head to this tail?
     levels: Array  # (entities,): an index into level_names, or NO_LEVEL
     modalities: dict[str, Array]  # name: (entities, width), with a row of zeros where it is missing

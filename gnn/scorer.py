@@ -101,14 +101,14 @@ class LinkScorer:
     def expected_missing(self, relation: int, heads: Array) -> Array:
         """How many edges each head lacks, if the graph lacks EDGE_SHARE of the true ones.
 
-        Good and Turing's estimate: a head with k edges is short of one as often as others have k + 1.
+        Good-Turing: a head with k edges is short of one as often as others of its kind have k + 1.
         """
-        degrees, classes = self.adjacency.degrees[relation].astype(np.int64), self.graph.classes
-        heads_with = np.zeros((classes.max() + 1, degrees.max() + 2))
-        np.add.at(heads_with, (classes, degrees), 1)
+        degrees, kinds = self.adjacency.degrees[relation].astype(np.int64), self.graph.kinds
+        heads_with = np.zeros((kinds.max() + 1, degrees.max() + 2))
+        np.add.at(heads_with, (kinds, degrees), 1)
         # Counting heads with at least k edges smooths the thin end of the histogram.
         at_least = heads_with[:, ::-1].cumsum(1)[:, ::-1]
-        own, degree = classes[heads], degrees[heads]
+        own, degree = kinds[heads], degrees[heads]
         peers = np.where(degree > 0, at_least[own, degree], heads_with[own, 0])
         missing = (
             EDGE_SHARE / (1 - EDGE_SHARE) * (degree + 1) * (at_least[own, degree + 1] + 0.5) / (peers + 0.5)

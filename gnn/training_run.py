@@ -134,7 +134,14 @@ def _served(workspace: Workspace) -> Published | None:
 
 def _fingerprint(graph: Graph, settings: Settings, scope: Scope) -> str:
     digest = hashlib.sha256(repr((graph.ids, settings, scope)).encode())
-    for array in (graph.edges, graph.counts, graph.classes, graph.levels, *graph.modalities.values()):
+    for array in (
+        graph.edges,
+        graph.counts,
+        graph.classes,
+        graph.kinds,
+        graph.levels,
+        *graph.modalities.values(),
+    ):
         digest.update(array.tobytes())
     return digest.hexdigest()[:32]
 

@@ -1,5 +1,6 @@
 MATCH (entity:Entity)
 WHERE entity.kind IS NULL OR entity.kind <> 'passage'
 RETURN collect([
-  entity.id, labels(entity), entity.name, entity.timing, entity.description, entity.level, entity.arrays
+  entity.id, labels(entity), entity.kind, entity.name, entity.timing, entity.description,
+  entity.level, entity.arrays
 ]) AS rows

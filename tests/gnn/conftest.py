@@ -19,6 +19,7 @@ def graph_of(edges, size, relations=("followed_by",), texts=None, **fields):
         np.array(edges, np.int64).reshape(-1, 3),
         np.zeros(len(edges)),
         classes,
+        classes,
         np.ones((len(relations), 1, 1), bool),
         np.full(size, NO_LEVEL),
         {} if texts is None else {"text": texts},

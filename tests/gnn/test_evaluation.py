@@ -5,7 +5,7 @@ from gnn import model
 from gnn.benchmark_folder import read_benchmark
 from gnn.evaluation import evaluate_folder, macro_f1
 from gnn.graph import NO_LEVEL
-from runtime.errors import BadInputError
+from runtime.errors import BadInputError, LimitError
 
 
 def write_folder(folder, graph, prefix=""):
@@ -80,3 +80,10 @@ def test_a_bad_file_is_named_with_its_cause(tmp_path, workspace, make_syllabus, 
 
 def test_macro_f1_weighs_each_level_alike():
     assert macro_f1(np.array([0, 0, 0, 0, 1]), np.array([0, 0, 0, 1, NO_LEVEL])) == pytest.approx(3 / 7)
+
+
+def test_columns_in_another_order_are_refused_at_once(tmp_path, workspace, make_syllabus):
+    folder = write_folder(tmp_path / "set", make_syllabus())
+    (folder / "train.tsv").write_text("".join(f"a{n}\tb{n}\tfollowed_by\n" for n in range(1001)))
+    with pytest.raises(LimitError, match="head, relation, tail"):
+        read_benchmark(folder, workspace)

@@ -177,3 +177,14 @@ def test_the_smallest_graphs_train(make_graph, quick, edges):
     graph, held_out = split(make_graph(edges, 1 + np.max(edges)))
     assert not len(held_out.edges)
     assert np.isfinite(train_model(graph, held_out, quick).on(graph).probabilities(0, np.array([0]))).all()
+
+
+def test_an_entity_lacks_a_style_only_if_others_of_its_kind_have_one(model, make_syllabus):
+    graph = make_syllabus()
+    drills = np.arange(graph.size) < 6
+    graph = replace(
+        graph.keeping((graph.edges[:, 1] != 0) | (graph.edges[:, 0] > 6)), kinds=drills.astype(int)
+    )
+    drill, without_style, with_style = model.on(graph).expected_missing(0, np.array([0, 6, 7]))
+    assert max(drill, with_style) < 0.05
+    assert without_style == 1
