@@ -7,8 +7,10 @@ from functools import cached_property
 
 from rapidfuzz import fuzz, process
 
+from kg.claims import is_link
 from kg.names import fold, match_key
 from kg.ontology import CONTEXT, RESOURCE, STYLE, EntityClass
+from kg.redirects import Redirects
 from kg.search import SearchIndex
 from runtime.errors import AmbiguousError, NotFoundError
 
@@ -29,7 +31,8 @@ class Entry:
 
 
 class Catalogue:
-    def __init__(self, entries: Iterable[Entry]) -> None:
+    def __init__(self, entries: Iterable[Entry], redirects: Redirects | None = None) -> None:
+        self._redirects = redirects or Redirects({})
         self._entries = {entry.id: entry for entry in entries}
 
     def __iter__(self) -> Iterator[Entry]:
@@ -66,10 +69,11 @@ class Catalogue:
         return [(entries[position], round(score, 4)) for position, score in hits]
 
     def find(self, text: str, entity_class: EntityClass | None = None, style: str | None = None) -> Entry:
-        """The one entity with this id, name, alias or label. Otherwise the error lists the nearest."""
+        """The one entity with this id (or an id merged into it), name, alias or label. Otherwise the error lists the nearest."""
         classes = [entity_class] if entity_class else []
         style_id = self.find(style, STYLE).id if style else None
-        candidates = [self._entries[text]] if text in self._entries else self.named(text)
+        by_id = self.get(self._redirects.graph_key(text)) if not is_link(text) else None
+        candidates = [by_id] if by_id else self.named(text)
         matches = [entry for entry in candidates if self._fits(entry, classes, style_id)]
         if not matches:
             labelled = self._by_label.get(match_key(text), [])

@@ -5,11 +5,12 @@ that the graph would hold if no curator had touched it.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from kg.names import fold
 from kg.records import SourceKind
+from kg.values import as_texts
 
 Claim = dict[str, Any]
 View = dict[str, Any]
@@ -56,26 +57,26 @@ def decode_seen(seen: Iterable[str]) -> Counter[str]:
     return counts
 
 
-def combine(claims: Sequence[Claim]) -> Claim:
+def combine(claims: Sequence[Claim], name: str | None = None) -> Claim:
     """One claim from several, the most believed first. Sets are joined and counts are added."""
-    if len(claims) == 1:
-        return claims[0]
     claims = sorted(claims, key=lambda claim: MENTION in claim)
-    combined = {name: value for claim in reversed(claims) for name, value in claim.items()}
+    combined = {key: value for claim in reversed(claims) for key, value in claim.items()}
+    if name is not None:
+        combined["name"] = name
     if MENTION not in claims[0]:
         combined.pop(MENTION, None)
     if "sources" in combined:
         combined["sources"] = sorted({source for claim in claims for source in claim["sources"]})
-    for name in ("confidence", "allowed"):
-        if name in combined:
-            combined[name] = max(claim[name] for claim in claims if name in claim)
+    for most in ("confidence", "allowed"):
+        if most in combined:
+            combined[most] = max(claim[most] for claim in claims if most in claim)
     if "seen" in combined:
         counts = sum((decode_seen(claim.get("seen", ())) for claim in claims), Counter[str]())
         combined |= {"seen": encode_seen(counts), "count": counts.total()}
     if CLASS in combined:
-        names = [claim["name"] for claim in claims if MENTION not in claim and "name" in claim]
-        aliases = [alias for claim in claims for alias in claim.get("aliases", ())]
-        combined["aliases"] = other_names(combined.get("name", ""), names + aliases)
+        names = [str(claim["name"]) for claim in claims if MENTION not in claim and "name" in claim]
+        aliases = [alias for claim in claims for alias in as_texts(claim.get("aliases"))]
+        combined["aliases"] = other_names(str(combined.get("name", "")), names + aliases)
     return combined
 
 
@@ -86,16 +87,28 @@ def other_names(name: str, candidates: Iterable[str]) -> list[str]:
     return [spelling for folded, spelling in list(spellings.items())[1:] if folded]
 
 
-def settle(said: Mapping[str, Claim]) -> Claim | None:
-    """What the sources in `said` make of one key, or None if it should not exist."""
-    edits = said.get(CURATOR)
-    if not said or edits == DENIAL:
+def settle(
+    keys: Sequence[tuple[Mapping[str, Claim], bool]], rank: Callable[[str], Any] = authority
+) -> View | None:
+    """What the sources make of one entity or link, or None if it should not exist.
+
+    `keys` holds what is said under each key that lands on it, and whether that key may give it its name.
+    """
+    ranked: list[tuple[Any, bool, Claim]] = []
+    for said, may_name in keys:
+        edits = said.get(CURATOR, {})
+        for source, claim in said.items() if edits != DENIAL else ():
+            kept = {
+                name: value
+                for name, value in claim.items()
+                if value is not None and (source == CURATOR or name not in edits)
+            }
+            ranked.append((rank(source), may_name, kept | {"sources": [source]}))
+    ranked.sort(key=lambda each: (MENTION in each[2], each[0]))
+    if not ranked:
         return None
-    sources = sorted(said, key=lambda source: (authority(source), source))
-    settled = combine([{**({} if s == CURATOR else said[s]), "sources": [s]} for s in sources])
-    if edits is None:
-        return settled
-    return {name: value for name, value in (settled | edits).items() if value is not None}
+    names = [claim["name"] for _, may_name, claim in ranked if may_name and "name" in claim]
+    return combine([claim for _, _, claim in ranked], next(iter(names), None))
 
 
 def properties_of(view: View) -> View:

@@ -21,4 +21,6 @@ class DeletedLinks:
             if self._ledger is None or revisions != [self._ledger.revision]:
                 self._ledger = Ledger.read(self._store)
             self._ledger.load_about(absent)
-            return {key for key in absent if any(map(self._ledger.said, self._ledger.claimed_keys(key)))}
+            return {
+                key for key in absent if any(map(self._ledger.said, self._ledger.redirects.claimed_keys(key)))
+            }

@@ -17,6 +17,7 @@ from kg.claims import (
 from kg.ledger import Ledger
 from kg.merge import Merger
 from kg.ontology import EntityClass
+from kg.redirects import Redirects
 from kg.store import Store
 from runtime.errors import BadInputError, NotFoundError
 
@@ -28,37 +29,43 @@ def merge_entities(duplicate: Entry, into: Entry, store: Store, ledger: Ledger) 
             f"{duplicate.id} cannot be merged into {into.id}.", "Name two different entities of one class."
         )
     _redirect(
-        ledger.redirects | {duplicate.id: into.id}, {duplicate.id, into.id}, into.entity_class, store, ledger
+        ledger.redirects.adding({duplicate.id: into.id}, by_curator=True),
+        {duplicate.id, into.id},
+        into.entity_class,
+        store,
+        ledger,
     )
 
 
 def unmerge_entity(merged_id: str, store: Store, ledger: Ledger) -> None:
     """Make `merged_id` an entity of its own again, whether a curator or an ingest merged it."""
-    if merged_id not in ledger.redirects:
+    if merged_id not in ledger.redirects.into:
         raise NotFoundError(
             f"{merged_id} is not merged into anything.", "`dancekg review merges` lists them."
         )
-    into = ledger.graph_key(merged_id)
+    into = ledger.redirects.graph_key(merged_id)
     ledger.load_about([into])
     view = ledger.view(into)
-    redirects = {merged: kept for merged, kept in ledger.redirects.items() if merged != merged_id}
+    redirects = ledger.redirects.without([merged_id])
     _redirect(redirects, {into}, EntityClass(view[CLASS]) if view else None, store, ledger)
 
 
 def _redirect(
-    redirects: dict[str, str], ids: set[str], entity_class: EntityClass | None, store: Store, ledger: Ledger
+    redirects: Redirects, ids: set[str], entity_class: EntityClass | None, store: Store, ledger: Ledger
 ) -> None:
-    claimed = [key for key in ledger.all_keys() if not ids.isdisjoint(ends_of(ledger.graph_key(key)))]
+    claimed = [
+        key for key in ledger.all_keys() if not ids.isdisjoint(ends_of(ledger.redirects.graph_key(key)))
+    ]
     in_graph = [link_key(*row.values()) for row in store.read(query("links_of_entities"), ids=sorted(ids))]
-    before = {*ids, *in_graph, *map(ledger.graph_key, claimed)}
+    before = {*ids, *in_graph, *map(ledger.redirects.graph_key, claimed)}
     _record_edits(before, entity_class, store, ledger)
 
     previous = ledger.redirects
-    ledger.set_redirects(redirects)
-    after = {ledger.graph_key(key) for key in (*before, *claimed)}
-    ledger.set_redirects(previous)
+    ledger.redirects = redirects
+    after = {ledger.redirects.graph_key(key) for key in (*before, *claimed)}
+    ledger.redirects = previous
     with Merger(store, ledger, remember=False).changing(sorted(before | after)):
-        ledger.set_redirects(redirects)
+        ledger.redirects = redirects
 
 
 def _record_edits(keys: set[str], entity_class: EntityClass | None, store: Store, ledger: Ledger) -> None:
@@ -67,7 +74,7 @@ def _record_edits(keys: set[str], entity_class: EntityClass | None, store: Store
     for key in keys:
         base = ledger.view(key)
         if key not in graph:
-            for claimed in ledger.claimed_keys(key) if base is not None else ():
+            for claimed in ledger.redirects.claimed_keys(key) if base is not None else ():
                 if ledger.said(claimed):
                     ledger.record(CURATOR, claimed, DENIAL)
         elif (edits := edits_of(properties_of(base or {}), graph[key])) or is_hand_made(

@@ -1,19 +1,20 @@
 """Bring one feed into the graph. Stopped at any point, it leaves a valid graph and can be run again."""
 
+from collections import Counter
 from dataclasses import dataclass, field, replace
-from itertools import count
-from pathlib import Path
 
 from kg.catalogue import Catalogue
-from kg.claims import CURATOR, DENIAL, Claim, is_link
+from kg.claims import CLASS, CURATOR, DENIAL, Claim, is_link
 from kg.ledger import Ledger, SourceInfo
 from kg.merge import Merger
-from kg.records import Feed, Rejection, Source
+from kg.ontology import STYLE
+from kg.records import Feed, Rejection, Source, SourceKind
 from kg.resolution import resolve
 from kg.review_queue import ReviewQueue
+from kg.sources import identify
 from kg.statement import Statement
 from kg.store import Store
-from runtime.errors import NotFoundError
+from runtime.errors import BadInputError, NotFoundError
 from runtime.progress import task
 
 BATCH_SIZE = 10_000
@@ -55,15 +56,17 @@ def ingest(
 ) -> IngestReport:
     """With `restore`, what curators deleted of this feed comes back."""
     statement = Statement.of(feed.source, feed.records)
-    source = statement.source = _told_apart(statement, ledger)
+    source = statement.source = identify(statement, ledger)
     report = IngestReport(source.id, rejections=statement.rejections, notices=statement.notices)
     previous = ledger.claims_of(source.id)
     claims = statement.after(previous)
     if not claims and not previous and not statement.suggestions:
         return report
 
-    resolution = resolve(statement, ledger, catalogue)
-    ledger.set_redirects(ledger.redirects | resolution.redirects)
+    _check_styles_stay(source, previous, claims)
+    resolution = resolve(statement, previous, ledger, catalogue)
+    ledger.redirects = ledger.redirects.adding(resolution.redirects)
+    report.notices += resolution.notices
     report.for_review = queue.replace_from(statement, resolution.doubts, ledger)
     changes: dict[str, Claim | None] = {key: None for key in previous if key not in claims}
     changes |= {
@@ -91,6 +94,12 @@ def withdraw(source: str, store: Store, ledger: Ledger, queue: ReviewQueue) -> I
     merger = Merger(store, ledger, remember=False)
     ledger.sources[source].fingerprint = ""
     _write(merger, ledger, source, dict.fromkeys(ledger.claims_of(source)), None, lift_denials=False)
+    merged = ledger.redirects.into
+    ledger.load_about(map(ledger.redirects.graph_key, merged))
+    unclaimed = {key for key in merged if not ledger.said(key)} - set(merged.values())
+    with merger.changing(()):
+        del ledger.sources[source]
+        ledger.redirects = ledger.redirects.without(unclaimed)
     report = IngestReport(source)
     _count(report, merger, 0, 0)
     return report
@@ -107,46 +116,30 @@ def _write(
 ) -> None:
     # An entity is made before its links and removed after them.
     keys = sorted(changes, key=lambda key: 1 if is_link(key) else 2 if changes[key] is None else 0)
-    ledger.load_about(map(ledger.graph_key, keys))
+    ledger.load_about(map(ledger.redirects.graph_key, keys))
     entities = sum(not is_link(key) and changes[key] is not None for key in keys)
     starts = sorted({*range(0, entities, BATCH_SIZE), *range(entities, len(keys), BATCH_SIZE), 0})
     with task(f"Writing {source}", len(keys)) as writing:
         for start, end in zip(starts, [*starts[1:], len(keys)], strict=True):
-            with merger.changing(map(ledger.graph_key, keys[start:end])):
+            with merger.changing(map(ledger.redirects.graph_key, keys[start:end])):
                 for key in keys[start:end]:
                     ledger.record(source, key, changes[key])
                     if lift_denials and ledger.said(key).get(CURATOR) == DENIAL:
                         ledger.record(CURATOR, key, None)
-                if end == len(keys):
-                    del ledger.sources[source]
-                    ledger.sources |= {source: finished} if finished else {}
+                if end == len(keys) and finished:
+                    ledger.sources[source] = finished
             writing.advance(end - start)
 
 
-def _told_apart(statement: Statement, ledger: Ledger) -> Source:
-    """Two files of one name are two sources, unless one is a copy of the other or was moved."""
-    source = statement.source
-    namesakes = [source]
-    for number in count(2):
-        if namesakes[-1].id not in ledger.sources:
-            break
-        namesakes.append(replace(source, name=f"{source.name} ({number})"))
-    *known, unused = namesakes
-    for namesake in known:
-        if not source.location or ledger.sources[namesake.id].location == source.location:
-            return namesake
-    for namesake in known:
-        location, previous = Path(ledger.sources[namesake.id].location), ledger.claims_of(namesake.id)
-        moved = location.is_absolute() and Path(source.location).is_absolute() and not location.exists()
-        alike = len(previous.keys() & statement.claims.keys()) >= len(previous) / 2
-        if previous == statement.claims or (alike and moved):
-            return namesake
-    if known:
-        statement.notices.append(
-            f"Another file is already the source {source.id}, so this one is {unused.id}. "
-            f"If it replaces the other, run: dancekg sources withdraw '{source.id}'"
+def _check_styles_stay(source: Source, previous: dict[str, Claim], claims: dict[str, Claim]) -> None:
+    def styles(said: dict[str, Claim]) -> list[str]:
+        return [claim["name"] for claim in said.values() if claim.get(CLASS) == STYLE]
+
+    if source.kind is SourceKind.SYLLABUS and styles(previous) and not styles(claims):
+        raise BadInputError(
+            f"{source.name} was of the style {styles(previous)[0]} last time, and names no style now.",
+            "Pass --style again, or check the heading of its Dance column.",
         )
-    return unused
 
 
 def _sizes(claims: dict[str, Claim]) -> tuple[int, int]:
@@ -170,11 +163,38 @@ def _explain(
     catalogue: Catalogue,
 ) -> None:
     entities = [key for key in statement.claims if key in previous and not is_link(key)]
-    if deleted := sum(catalogue.get(ledger.graph_key(key)) is None for key in entities):
+    if deleted := sum(catalogue.get(ledger.redirects.graph_key(key)) is None for key in entities):
         report.notices.append(
             f"Deleted by a curator, and left so: {deleted} entities. --restore brings them back."
         )
+    if statement.source.kind is SourceKind.SYLLABUS:
+        report.notices += _outranked(statement, ledger)
     if statement.rejections and not statement.source.partial and previous.keys() - statement.claims.keys():
         report.notices.append(
             "What the source no longer says stays in the graph until it has no rejected rows."
         )
+
+
+def _outranked(statement: Statement, ledger: Ledger) -> list[str]:
+    """Two syllabi can disagree on a figure. The teacher must hear when this one is not believed."""
+    source, redirects = statement.source.id, ledger.redirects
+    later = [other for other in ledger.sources if other.startswith(SourceKind.SYLLABUS)]
+    later = later[later.index(source) + 1 :]
+    described = statement.described() if later else set()
+    ledger.load_about(map(redirects.graph_key, described))
+    disputes = Counter(
+        other
+        for key in described
+        for claimed in redirects.claimed_keys(redirects.graph_key(key))
+        for other, claim in ledger.said(claimed).items()
+        if other in later
+        and any(
+            claim.get(name, value) != value
+            for name, value in statement.claims[key].items()
+            if name != "aliases"
+        )
+    )
+    return [
+        f"{other} was added later and is believed where the two disagree, on {count} of these figures."
+        for other, count in disputes.items()
+    ]

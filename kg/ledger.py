@@ -16,7 +16,8 @@ import orjson
 from numpy.typing import NDArray
 
 from cypher import query
-from kg.claims import CURATOR, MENTION, Claim, View, combine, ends_of, is_link, link_key, settle
+from kg.claims import CURATOR, Claim, View, authority, settle
+from kg.redirects import Redirects
 from kg.store import Store, Transaction
 from runtime.errors import UnavailableError
 
@@ -47,16 +48,12 @@ class Page:
 
 
 class Ledger:
-    def __init__(
-        self, store: Store, revision: int, sources: dict[str, SourceInfo], redirects: dict[str, str]
-    ):
+    def __init__(self, store: Store, revision: int, sources: dict[str, SourceInfo], redirects: Redirects):
         self._store = store
         self.revision = revision
+        # In the order in which they were first ingested.
         self.sources = sources
-        # Merged entities: claims stay under the id that their source gave, and count for the other.
-        self._redirects = redirects
-        self._merged_into: dict[str, list[str]] = {}
-        self._index_redirects()
+        self.redirects = redirects
         self._pages: defaultdict[str, list[Page]] = defaultdict(list)
         self._holders: dict[str, tuple[Page, ...]] = {}
         self._changed: set[Page] = set()
@@ -68,7 +65,7 @@ class Ledger:
             store.migrate()
             rows = store.read(query("ledger_head"))
         sources = {name: SourceInfo(**info) for name, info in orjson.loads(rows[0]["sources"]).items()}
-        ledger = cls(store, rows[0]["revision"], sources, orjson.loads(rows[0]["redirects"]))
+        ledger = cls(store, rows[0]["revision"], sources, Redirects.from_json(rows[0]["redirects"]))
         for row in store.read(query("ledger_index")):
             checksums = np.frombuffer(base64.b64decode(row["checksums"]), "<u4")
             ledger._pages[row["source"]].append(Page(row["source"], row["number"], checksums))
@@ -85,7 +82,7 @@ class Ledger:
     def load_about(self, keys: Iterable[str]) -> None:
         """Read what any source says of these graph keys. `said` and `view` know only what was read."""
         if unread := [page for page in self._all_pages() if not page.loaded]:
-            wanted = _checksums([raw for key in keys for raw in self.claimed_keys(key)])
+            wanted = _checksums([raw for key in keys for raw in self.redirects.claimed_keys(key)])
             hits = np.isin(np.concatenate([page.checksums for page in unread]), wanted)
             ends = np.cumsum([len(page.checksums) for page in unread])
             self._load(page for page, hit in zip(unread, np.split(hits, ends[:-1]), strict=True) if hit.any())
@@ -95,18 +92,20 @@ class Ledger:
 
     def view(self, key: str) -> View | None:
         # Nearly every key has no more than one claim, and no merged end.
-        if not self._redirects or self._merged.isdisjoint(ends_of(key)):
+        if not self.redirects.touch(key):
             match self._holders.get(key, ()):
                 case ():
                     return None
                 case (page,) if page.source != CURATOR:
                     return {**page.claims[key], "sources": [page.source]}
-        claims = [settle(self.said(raw)) for raw in self.claimed_keys(key) if raw in self._holders]
-        standing = [claim for claim in claims if claim is not None]
-        if len(standing) > 1:
-            # The entity that others were merged into keeps its name, even if it was only mentioned.
-            standing[0].pop(MENTION, None)
-        return combine(standing) if standing else None
+        claimed = self.redirects.claimed_keys(key)
+        return settle(
+            [(self.said(each), not self.redirects.gave_up_its_name(each)) for each in claimed], self.rank
+        )
+
+    def rank(self, source: str) -> tuple[int, int]:
+        """Lower is believed first: by the kind of source, and then the one that was added later."""
+        return authority(source), -list(self.sources).index(source) if source in self.sources else 0
 
     def record(self, source: str, key: str, claim: Claim | None) -> None:
         """Note what `source` now says of `key`, which was read. None withdraws the claim."""
@@ -123,38 +122,6 @@ class Ledger:
             self._holders[key] = tuple(other for other in holders if other is not page)
             self._changed.add(page)
 
-    @property
-    def redirects(self) -> dict[str, str]:
-        return self._redirects
-
-    def set_redirects(self, redirects: dict[str, str]) -> None:
-        self._redirects = redirects
-        self._index_redirects()
-
-    def graph_key(self, key: str) -> str:
-        """Where the claims under `key` land in the graph."""
-        if self._redirects and is_link(key):
-            head, relation, tail = key.split("\t")
-            return link_key(self.graph_key(head), relation, self.graph_key(tail))
-        while key in self._redirects:
-            key = self._redirects[key]
-        return key
-
-    def claimed_keys(self, key: str) -> list[str]:
-        """The keys whose claims land on the graph key `key`, its own first."""
-        if not self._redirects:
-            return [key]
-        if not is_link(key):
-            return [] if key in self._redirects else [key, *self._merged_into.get(key, ())]
-        head, relation, tail = key.split("\t")
-        return [
-            link_key(raw_head, relation, raw_tail)
-            for raw_head in self.claimed_keys(head)
-            for raw_tail in self.claimed_keys(tail)
-            # A link between two merged entities is no loop.
-            if head != tail or raw_head == raw_tail
-        ]
-
     def lock(self, transaction: Transaction) -> None:
         """Hold the ledger for this transaction, and fail if it has changed since it was read."""
         rows = transaction.run(query("ledger_lock"))
@@ -168,7 +135,7 @@ class Ledger:
         transaction.run(
             query("ledger_write_head"),
             sources=orjson.dumps(sources).decode(),
-            redirects=orjson.dumps(self._redirects).decode(),
+            redirects=self.redirects.to_json(),
         )
         if pages := [_stored(page) for page in self._changed if page.claims]:
             transaction.run(query("ledger_write_pages"), pages=pages)
@@ -181,12 +148,6 @@ class Ledger:
 
     def _all_pages(self) -> Iterator[Page]:
         return (page for pages in self._pages.values() for page in pages)
-
-    def _index_redirects(self) -> None:
-        self._merged_into = {}
-        for merged in sorted(self._redirects):
-            self._merged_into.setdefault(self.graph_key(merged), []).append(merged)
-        self._merged = {*self._redirects, *self._merged_into}
 
     def _open_page(self, source: str) -> Page:
         pages = self._pages[source]

@@ -3,12 +3,14 @@
 import threading
 import time
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import Any
 
 from cypher import query
 from kg.adoption import adopt_entities
 from kg.catalogue import Catalogue, Entry
 from kg.ontology import class_among
+from kg.redirects import Redirects
 from kg.store import Store
 from kg.values import as_text, as_texts
 
@@ -19,7 +21,7 @@ class LiveCatalogue:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._lock = threading.Lock()
-        self._rows: tuple[list[Any], list[Any]] = ([], [])
+        self._rows: tuple[object, ...] = ()
         self._catalogue = Catalogue(())
         self._read_at: float | None = None
 
@@ -39,17 +41,18 @@ class LiveCatalogue:
         entities, memberships = (
             self._store.read(query(name))[0]["rows"] for name in ("catalogue", "memberships")
         )
-        if (entities, memberships) != self._rows:
-            self._rows = (entities, memberships)
-            self._catalogue = _catalogue_of(entities, memberships)
+        redirects = "".join(row["redirects"] for row in self._store.read(query("ledger_head"))) or "{}"
+        if (entities, memberships, redirects) != self._rows:
+            self._rows = (entities, memberships, redirects)
+            self._catalogue = Catalogue(_entries(entities, memberships), Redirects.from_json(redirects))
         self._read_at = time.monotonic()
 
 
-def _catalogue_of(entities: list[Any], memberships: list[Any]) -> Catalogue:
+def _entries(entities: list[Any], memberships: list[Any]) -> Iterator[Entry]:
     styles: defaultdict[str, set[str]] = defaultdict(set)
     for member, style in memberships:
         styles[member].add(style)
-    return Catalogue(
+    return (
         Entry(
             entity_id,
             entity_class,

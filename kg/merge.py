@@ -63,7 +63,7 @@ class Merger:
                     withdrawn[key] = properties_of(base)
             elif target is None:
                 if base is not None and self._remember:
-                    for claimed in self._ledger.claimed_keys(key):
+                    for claimed in self._ledger.redirects.claimed_keys(key):
                         self._ledger.record(CURATOR, claimed, DENIAL)
             elif base is None or self._restore:
                 if is_link(key):

@@ -10,6 +10,8 @@ _LETTERS = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "&": " and ", "+": " plus "}
 )
 
+# Two names that differ in one of these are two things, however alike they look.
+_DISTINCTIVE = re.compile(r"\d+|\b(?:[lr]f?|[lr]sp|left|right|[ivx]+|in|out|inside|outside|demi|double)\b")
 _SHORTHAND = {"rf": "right foot", "lf": "left foot", "r": "right", "l": "left", "pp": "promenade"}
 
 
@@ -32,3 +34,7 @@ def match_key(name: str) -> str:
 @lru_cache(maxsize=200_000)
 def slug(name: str) -> str:
     return fold(name).replace(" ", "-")
+
+
+def tells_apart(folded: str, other: str) -> bool:
+    return _DISTINCTIVE.findall(folded) != _DISTINCTIVE.findall(other)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from cypher import query
 from kg.claims import CURATOR, View, authority, decode_seen
 from kg.ontology import Relation
+from kg.records import ALLOWING_SOURCES
 from kg.store import Store
 from kg.values import as_number, as_texts
 
@@ -32,6 +33,11 @@ class Edge:
     @property
     def allowed(self) -> bool:
         return self.relation is Relation.FOLLOWED_BY and self.properties.get("allowed", True) is True
+
+    @property
+    def forbidden(self) -> bool:
+        """A source that allows transitions asserts it, so only a curator can have said no."""
+        return not self.allowed and self.sources[0].startswith(ALLOWING_SOURCES)
 
     @property
     def count(self) -> int:

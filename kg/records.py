@@ -26,6 +26,10 @@ class SourceKind(StrEnum):
     YOUTUBE = "youtube"
 
 
+# Seeing a transition danced or reading of it does not make it allowed.
+ALLOWING_SOURCES = (SourceKind.CURATOR, SourceKind.SYLLABUS, SourceKind.STARTER)
+
+
 @dataclass(frozen=True)
 class Source:
     kind: SourceKind
@@ -103,6 +107,8 @@ class Rejection:
     cause: str
 
     def __str__(self) -> str:
+        if not self.line and self.cause.startswith(self.file):
+            return self.cause
         return f"{self.file}, line {self.line}: {self.cause}" if self.line else f"{self.file}: {self.cause}"
 
 

@@ -1,6 +1,5 @@
 """Entity resolution: which of a source's new entities the graph already has under another id."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -9,16 +8,17 @@ from functools import cached_property
 from rapidfuzz import fuzz, process
 
 from kg.catalogue import Catalogue, Entry, prefer_main_name
-from kg.claims import CLASS
+from kg.claims import CLASS, Claim
 from kg.ledger import Ledger
-from kg.names import fold
+from kg.names import fold, tells_apart
 from kg.ontology import CONTEXT, MOVE, RESOURCE, EntityClass
+from kg.records import SourceKind
+from kg.renames import renames
 from kg.statement import Statement
 
-NEAR_SPELLING = 90
+NEAR_SPELLING = 88
+JOINS_NAMED = 8
 MAX_DOUBTS_EACH = 5
-# Two names that differ in one of these are two things, however alike they look.
-_DISTINCTIVE = re.compile(r"\d+|\b(?:[lr]f?|[lr]sp|left|right|[ivx]+|in|out|inside|outside|demi|double)\b")
 
 
 @dataclass(frozen=True)
@@ -35,40 +35,82 @@ class Doubt:
 class Resolution:
     redirects: dict[str, str] = field(default_factory=dict)
     doubts: list[Doubt] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
 
 
-def resolve(statement: Statement, ledger: Ledger, catalogue: Catalogue) -> Resolution:
+def resolve(
+    statement: Statement, previous: dict[str, Claim], ledger: Ledger, catalogue: Catalogue
+) -> Resolution:
     """Match by name. An id that the ledger or the graph knows is never matched again, so reruns agree."""
     ledger.load_about(statement.unmatched)
     new = [
         key
         for key in statement.unmatched
-        if key not in ledger.redirects and not ledger.said(key) and catalogue.get(key) is None
+        if key not in ledger.redirects.into and not ledger.said(key) and catalogue.get(key) is None
     ]
     resolution = Resolution()
     if not new:
         return resolution
-    matcher = Matcher(Catalogue(entry for entry in catalogue if entry.id not in statement.claims))
-    taken = Counter(ledger.graph_key(key) for key in statement.unmatched)
+
+    def is_own(entry: Entry) -> bool:
+        alone = ledger.said(entry.id).keys() == {statement.source.id}
+        return entry.id in statement.claims and (entry.entity_class is MOVE or alone)
+
+    matcher = Matcher(Catalogue(entry for entry in catalogue if not is_own(entry)))
     matches: dict[str, Entry] = {}
     # Styles come first, because a move is matched within its style.
     for key in sorted(new, key=lambda key: statement.unmatched[key] is not None):
         claim, style = statement.claims[key], statement.unmatched[key]
-        style = style and (matches[style].id if style in matches else ledger.graph_key(style))
+        style = style and (matches[style].id if style in matches else ledger.redirects.graph_key(style))
         entry = Entry(key, EntityClass(claim[CLASS]), claim["name"], tuple(claim["aliases"]))
         same = matcher.same(entry, style)
         if len(same) == 1:
             matches[key] = same[0]
-            taken[same[0].id] += 1
         else:
             resolution.doubts += matcher.doubts(entry, style)
-    for key, match in matches.items():
-        # Two moves that one source tells apart stay apart.
-        if match.entity_class is MOVE and taken[match.id] > 1:
-            resolution.doubts.append(Doubt(key, match.id, "They share a name, as does another move.", 0.5))
-        else:
-            resolution.redirects[key] = match.id
+
+    unsafe = _unsafe(matches, statement, ledger)
+    resolution.doubts += [Doubt(key, matches[key].id, reason, 0.5) for key, reason in unsafe.items()]
+    resolution.redirects = {key: match.id for key, match in matches.items() if key not in unsafe}
+    unplaced = [key for key in new if key not in matches]
+    resolution.redirects |= renames(statement, previous, unplaced)
+    resolution.doubts = [doubt for doubt in resolution.doubts if doubt.id not in resolution.redirects]
+    if statement.source.kind is SourceKind.SYLLABUS:
+        resolution.notices = _notices(resolution.redirects, statement, catalogue)
     return resolution
+
+
+def _unsafe(matches: dict[str, Entry], statement: Statement, ledger: Ledger) -> dict[str, str]:
+    """The matches of moves that a curator must confirm, each with the reason."""
+    moves = {key: match for key, match in matches.items() if match.entity_class is MOVE}
+    taken = Counter([*map(ledger.redirects.graph_key, statement.unmatched), *(m.id for m in moves.values())])
+    # Two moves that one source tells apart stay apart.
+    unsafe = {key: "They share a name, as does another move." for key, m in moves.items() if taken[m.id] > 1}
+    if statement.source.kind is SourceKind.SYLLABUS:
+        # A sheet that names no style is of the style that has most of its figures, if any has.
+        styleless = [
+            k for k, s in statement.unmatched.items() if s is None and statement.claims[k][CLASS] == MOVE
+        ]
+        styles = Counter(style for key in styleless if key in moves for style in moves[key].style_ids)
+        for key in moves.keys() & set(styleless):
+            if (
+                moves[key].style_ids
+                and max(styles[style] for style in moves[key].style_ids) < len(styleless) / 2
+            ):
+                unsafe[key] = "They share a name, but the syllabus names no style."
+    return unsafe
+
+
+def _notices(redirects: dict[str, str], statement: Statement, catalogue: Catalogue) -> list[str]:
+    joined = [
+        f"{statement.claims[key]['name']} as {catalogue.label(entry)}"
+        for key, into in redirects.items()
+        if (entry := catalogue.get(into))
+        and (fold(entry.name) != fold(statement.claims[key]["name"]) or not statement.unmatched[key])
+    ]
+    more = f" and {len(joined) - JOINS_NAMED} more" if len(joined) > JOINS_NAMED else ""
+    advice = "`dancekg review merges` lists these, and `unmerge` undoes one."
+    return [f"Recognised {'; '.join(joined[:JOINS_NAMED])}{more}. {advice}"] if joined else []
 
 
 class Matcher:
@@ -97,7 +139,7 @@ class Matcher:
         for spelling, score, _ in process.extract(
             folded, spellings, scorer=fuzz.ratio, score_cutoff=NEAR_SPELLING
         ):
-            if _DISTINCTIVE.findall(spelling) == _DISTINCTIVE.findall(folded):
+            if not tells_apart(spelling, folded):
                 for other in _comparable(self._catalogue.named(spelling), entry, style):
                     reason = "Their names are spelled nearly alike."
                     found.setdefault(other.id, Doubt(entry.id, other.id, reason, round(score / 150, 2)))

@@ -62,11 +62,12 @@ class ReviewQueue:
         """Queue what a source is unsure of now, and drop what it no longer suggests."""
         source = statement.source
         rows = [_suggestion_row(source.id, suggestion) for suggestion in statement.suggestions]
-        ledger.load_about(ledger.graph_key(row["key"]) for row in rows)
+        ledger.load_about(ledger.redirects.graph_key(row["key"]) for row in rows)
         rows = [
             row
             for row in rows
-            if row["key"] not in statement.claims and ledger.view(ledger.graph_key(row["key"])) is None
+            if row["key"] not in statement.claims
+            and ledger.view(ledger.redirects.graph_key(row["key"])) is None
         ]
         keys = {row["key"] for row in rows}
         whole = not (source.partial or statement.rejections)

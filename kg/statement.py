@@ -7,6 +7,7 @@ from kg.claims import CLASS, MENTION, Claim, combine, encode_seen, ends_of, is_l
 from kg.names import fold
 from kg.ontology import STYLE, Relation, allows
 from kg.records import (
+    ALLOWING_SOURCES,
     Credit,
     Entity,
     Link,
@@ -23,8 +24,6 @@ from kg.records import (
 MAX_NAME_LENGTH = 500
 # The merge owns these, so a source cannot set them.
 RESERVED = {"id", "name", "aliases", "sources", "confidence", "allowed", "seen", "count", CLASS, MENTION}
-# Seeing a transition danced or reading of it does not make it allowed.
-_MAY_ALLOW = (SourceKind.CURATOR, SourceKind.SYLLABUS, SourceKind.STARTER)
 
 
 @dataclass
@@ -125,7 +124,7 @@ class Statement:
             self._add_entity(link.tail, mention=True)
         claim = _plain(link.properties) | {"confidence": round(float(link.confidence), 4)}
         if link.relation is Relation.FOLLOWED_BY:
-            claim["allowed"] = self.source.kind in _MAY_ALLOW
+            claim["allowed"] = self.source.kind in ALLOWING_SOURCES
         if link.seen:
             claim |= {"seen": encode_seen(link.seen), "count": sum(link.seen.values())}
         key = link_key(head, link.relation, tail)

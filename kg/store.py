@@ -18,6 +18,10 @@ Result = TypeVar("Result")
 
 RETRY_SECONDS = 8
 
+_CHANGES = (
+    *("nodes_created", "nodes_deleted", "relationships_created", "relationships_deleted"),
+    *("properties_set", "labels_added", "labels_removed"),
+)
 _STRINGS_AND_COMMENTS = re.compile(
     r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|`[^`]*`|//[^\n]*|/\*.*?\*/""", re.S
 )
@@ -87,11 +91,15 @@ class Store:
         with self._session() as session:
             return session.execute_write(lambda transaction: work(Transaction(transaction)))
 
-    def run_typed(self, text: str, *, may_write: bool) -> list[Row]:
-        """Run a query that a person typed."""
+    def run_typed(self, text: str, *, may_write: bool) -> tuple[list[Row], dict[str, int]]:
+        """The rows of a query that a person typed, and how many things of each kind it changed."""
         with self._session() as session:
             try:
-                return session.run(text).data() if may_write else _run_without_writing(session, text)
+                if not may_write:
+                    return _run_without_writing(session, text), {}
+                result = session.run(text)
+                rows, counters = result.data(), result.consume().counters
+                return rows, {name: count for name in _CHANGES if (count := getattr(counters, name))}
             except (exceptions.ClientError, exceptions.DatabaseError) as error:
                 raise BadInputError(f"The query failed: {error.message}", "Correct the Cypher.") from error
 

@@ -40,7 +40,7 @@ def read_text(path: Path) -> str:
 
     decoded = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "windows-1252"])
     text = decoded.unicode_markup or ""
-    if decoded.contains_replacement_characters or "\0" in text.strip("\0"):
+    if (text and decoded.contains_replacement_characters) or "\0" in text.strip("\0"):
         raise BadInputError(f"{path.name} is not text in a known encoding.", "Save it as UTF-8.")
     return text
 

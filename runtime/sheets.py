@@ -25,6 +25,10 @@ Lines = Iterator[tuple[int, list[str]]]
 csv.field_size_limit(1_000_000)
 
 
+class NoHeaderError(BadInputError):
+    pass
+
+
 @dataclass(frozen=True)
 class Row:
     line: int
@@ -40,7 +44,10 @@ class Row:
 class Sheet:
     file: str
     tab: str | None
-    columns: set[str]
+    # Empty for a tab in which no header was found.
+    headings: list[str] = field(default_factory=list)
+    # Where each known column is among the headings.
+    columns: dict[str, int] = field(default_factory=dict)
     rows: list[Row] = field(default_factory=list)
 
     @property
@@ -49,7 +56,7 @@ class Sheet:
 
 
 def read_sheets(path: Path, columns: Columns, required: str) -> list[Sheet]:
-    """Each table in the file whose header has the `required` column."""
+    """Each table in the file. At least one has a header with the `required` column."""
     require_file(path, MAX_MEGABYTES)
     if path.suffix.lower() in (".xls", ".ods", ".numbers", ".pdf", ".docx"):
         raise BadInputError(f"{path.name} is not a CSV or xlsx file.", "Save the table as .xlsx or .csv.")
@@ -58,13 +65,13 @@ def read_sheets(path: Path, columns: Columns, required: str) -> list[Sheet]:
         if path.suffix.lower() in (".xlsx", ".xlsm")
         else _csv_tab(path, columns, required)
     )
+    starts = {tab: _best_header(lines, columns, required)[1] for tab, lines in tabs.items() if lines}
     sheets = [
-        _sheet(path.name, tab, lines[start:], columns)
-        for tab, lines in tabs.items()
-        if (start := _best_header(lines, columns, required)[1]) is not None
+        Sheet(path.name, tab) if start is None else _sheet(path.name, tab, tabs[tab][start:], columns)
+        for tab, start in starts.items()
     ]
-    if not sheets:
-        raise BadInputError(
+    if not any(sheet.headings for sheet in sheets):
+        raise NoHeaderError(
             f"{path.name} has no header row with a column for the {required}.",
             f"Head that column with one of: {', '.join(columns[required])}.",
         )
@@ -170,7 +177,7 @@ def _best_header(
 def _sheet(file: str, tab: str | None, lines: list[tuple[int, list[str]]], columns: Columns) -> Sheet:
     header = lines[0][1]
     known = _match(header, columns)
-    sheet = Sheet(file, tab, set(known.values()))
+    sheet = Sheet(file, tab, header, {column: at for at, column in known.items()})
     for line, cells in lines[1:]:
         if cells == header:
             continue

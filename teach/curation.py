@@ -4,8 +4,11 @@ from dataclasses import dataclass, replace
 
 from kg import duplicates, ingestion
 from kg.catalogue import Catalogue
+from kg.claims import CURATOR
 from kg.ledger import Ledger
+from kg.ontology import MOVE, STYLE
 from kg.records import Entity, Feed, Link, Source, SourceKind
+from kg.resolution import Matcher
 from kg.review_queue import ReviewItem, ReviewKind, ReviewStatus
 from runtime.errors import BadInputError
 from teach.ingesting import IngestSummary
@@ -27,6 +30,13 @@ class Review:
     source: str
     head_id: str
     tail_id: str | None
+
+    def why(self) -> str:
+        return (
+            self.reason
+            if not self.evidence or self.evidence in self.reason
+            else f"{self.reason} {self.evidence}"
+        )
 
 
 @dataclass(frozen=True)
@@ -58,7 +68,7 @@ def accept(services: Services, item_id: int) -> Review:
         if item.fact is None:
             _merge_doubted(services, item)
         else:
-            services.ingest(Feed(ACCEPTED, [_vouched_for(item, services)]), restore=True)
+            services.ingest(Feed(ACCEPTED, [_vouched_for(item.fact, item.source, services)]), restore=True)
         services.reviews.mark(item_id, ReviewStatus.ACCEPTED)
     return replace(review, status=ReviewStatus.ACCEPTED)
 
@@ -79,19 +89,24 @@ def merge(services: Services, duplicate: str, into: str) -> Merge:
     with services.changing_graph() as ledger:
         merged, kept = (services.catalogue().find(name) for name in (duplicate, into))
         duplicates.merge_entities(merged, kept, services.store, ledger)
+    if kept.entity_class is STYLE:
+        catalogue = services.catalogue()
+        matcher = Matcher(catalogue)
+        moves = (move for move in catalogue.of_class(MOVE) if kept.id in move.style_ids)
+        services.reviews.doubt(CURATOR, [doubt for move in moves for doubt in matcher.doubts(move, kept.id)])
     return Merge(merged.id, kept.id)
 
 
 def unmerge(services: Services, merged_id: str) -> Merge:
     with services.changing_graph() as ledger:
-        undone = Merge(merged_id, ledger.graph_key(merged_id))
+        undone = Merge(merged_id, ledger.redirects.graph_key(merged_id))
         duplicates.unmerge_entity(merged_id, services.store, ledger)
     return undone
 
 
 def merges(services: Services) -> list[Merge]:
     ledger = Ledger.read(services.store)
-    return [Merge(merged, ledger.graph_key(merged)) for merged in sorted(ledger.redirects)]
+    return [Merge(merged, ledger.redirects.graph_key(merged)) for merged in sorted(ledger.redirects.into)]
 
 
 def sources(services: Services) -> list[SourceSummary]:
@@ -109,21 +124,19 @@ def withdraw(services: Services, source: str) -> IngestSummary:
 
 def _merge_doubted(services: Services, item: ReviewItem) -> None:
     ledger = Ledger.read(services.store)
-    duplicate, into = ledger.graph_key(item.head_id), ledger.graph_key(item.tail_id)
+    duplicate, into = ledger.redirects.graph_key(item.head_id), ledger.redirects.graph_key(item.tail_id)
     if duplicate != into:
         merge(services, duplicate, into)
 
 
-def _vouched_for(item: ReviewItem, services: Services) -> Entity | Link:
-    assert item.fact is not None
-    fact = replace(item.fact, properties={**item.fact.properties, "suggested_by": item.source})
+def _vouched_for(fact: Entity | Link, source: str, services: Services) -> Entity | Link:
+    fact = replace(fact, properties={**fact.properties, "suggested_by": source})
     if isinstance(fact, Entity):
         return fact
-    with services.changing_graph() as ledger:
-        for end in (fact.head, fact.tail):
-            # Accepting a link must not bring back an entity that has left the graph since.
-            if end.id:
-                services.catalogue().find(ledger.graph_key(end.id))
+    for end in (fact.head, fact.tail):
+        # Accepting a link must not bring back an entity that has left the graph since.
+        if end.id:
+            services.catalogue().find(end.id)
     return replace(fact, confidence=1.0)
 
 

@@ -49,6 +49,7 @@ def recommend(
         entry
         for entry in catalogue.of_class(MOVE)
         if (entry.id in known or _danced_together(current, entry))
+        and not (entry.id in known and known[entry.id].forbidden)
         and (level_rank(entry.level) or 0) <= ceiling
     ]
     predictor = load_predictor(services.workspace)

@@ -95,9 +95,15 @@ class Neighbour:
     confidence: float = strawberry.field(description="From 0 to 1.")
     allowed: bool = strawberry.field(description="Whether a syllabus or a curator allows this transition.")
     count: int = strawberry.field(description="How often it was seen.")
-    properties: JSON = strawberry.field(
-        description="Such as a cue, a start time or the sentence it came from."
+    properties: JSON = strawberry.field(description="Such as a start time or the sentence it came from.")
+
+    own_cue: strawberry.Private[str | None]
+
+    @strawberry.field(
+        description="The cue for this very link, such as a move's fault, or else the other end's."
     )
+    async def cue(self, info: Info) -> str | None:
+        return self.own_cue or as_text((await info.context.properties.load(self.entity.id)).get("cue"))
 
     @classmethod
     def of(cls, edge: Edge, other: Entry) -> "Neighbour":
@@ -110,6 +116,7 @@ class Neighbour:
             allowed=edge.allowed,
             count=edge.count,
             properties=JSON(edge.properties),
+            own_cue=as_text(edge.properties.get("cue")),
         )
 
 

@@ -1,5 +1,6 @@
 """A curator's commands: `review`, `sources`, `doctor` and `browser`."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -11,6 +12,7 @@ from dancekg.output import JsonFlag, emit, table
 
 if TYPE_CHECKING:
     from teach.curation import Review
+    from teach.services import Services
 
 app = typer.Typer()
 review_app = typer.Typer(help="Decide on unsure facts and possible duplicates.", no_args_is_help=True)
@@ -39,9 +41,7 @@ def list_reviews(
         found = curation.reviews(
             services, ReviewStatus(status), ReviewKind(kind) if kind else None, limit, offset
         )
-    rows = [
-        (r.id, r.statement, f"{r.confidence:.2f}", r.source, f"{r.reason} {r.evidence or ''}") for r in found
-    ]
+    rows = [(r.id, r.statement, f"{r.confidence:.2f}", r.source, r.why()) for r in found]
     emit(
         found,
         as_json,
@@ -56,7 +56,7 @@ def accept(items: ItemsArgument, as_json: JsonFlag = False) -> None:
     from teach import curation
 
     with open_services() as services:
-        _show_decided([curation.accept(services, item) for item in items], as_json)
+        _decide(curation.accept, services, items, as_json)
 
 
 @review_app.command()
@@ -66,7 +66,7 @@ def reject(items: ItemsArgument, as_json: JsonFlag = False) -> None:
     from teach import curation
 
     with open_services() as services:
-        _show_decided([curation.reject(services, item) for item in items], as_json)
+        _decide(curation.reject, services, items, as_json)
 
 
 @review_app.command()
@@ -165,7 +165,11 @@ def browser(
     emit(files, as_json, lambda: f"Drag these onto Neo4j Browser: {', '.join(map(str, files))}")
 
 
-def _show_decided(decided: "list[Review]", as_json: bool) -> None:
+def _decide(
+    decision: "Callable[[Services, int], Review]", services: "Services", items: list[int], as_json: bool
+) -> None:
+    # A mistyped number stops the command before it has decided anything.
+    decided = [decision(services, item.id) for item in list(map(services.reviews.item, items))]
     emit(
         decided,
         as_json,

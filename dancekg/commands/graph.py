@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from dancekg.output import JsonFlag, emit, table
+from dancekg.output import JsonFlag, emit, remark, table
 
 app = typer.Typer()
 
@@ -48,10 +48,12 @@ def cypher(
     from kg.adoption import adopt_entities, adopt_links
 
     with open_services() as services:
-        rows = services.store.run_typed(query, may_write=write)
+        rows, changes = services.store.run_typed(query, may_write=write)
         if write:
             adopt_entities(services.store)
             adopt_links(services.store)
+            said = ", ".join(f"{name.replace('_', ' ')}: {count}" for name, count in changes.items())
+            remark(said.capitalize() or "No entity or link changed.")
     cells = ([_cell(value) for value in row.values()] for row in rows)
     emit(rows, as_json, lambda: table(list(rows[0]), cells) if rows else "No rows.")
 

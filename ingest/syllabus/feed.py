@@ -1,19 +1,20 @@
 """Syllabus files as records."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ingest.syllabus.layout import filled_rows, syllabus_tables
 from ingest.syllabus.references import References
-from ingest.syllabus.rows import COLUMNS, BadRowError, entity_of
+from ingest.syllabus.rows import COLUMNS, BadRowError, entity_of, joined
 from kg.catalogue import Catalogue
-from kg.ontology import BODY_PART, FAULT, MOVE, SKILL, STYLE, Relation, allows, level_rank
+from kg.ontology import BODY_PART, FAULT, MOVE, SKILL, STYLE, Relation, allows
 from kg.records import Entity, Feed, Link, Notice, Record, Rejection, Source, SourceKind
 from runtime.errors import BadInputError, DanceKGError
-from runtime.files import files_in
 from runtime.progress import track
-from runtime.sheets import SUFFIXES, Row, Sheet, read_sheets
+from runtime.sheets import Row, Sheet
 
 STARTER = Path(__file__).parent.parent / "starter"
 STARTER_CREDIT = "The DanceKG starter curriculum: model-written, and not checked by a teacher."
@@ -43,35 +44,37 @@ def starter_feed() -> Feed:
 
 
 def _records(path: Path, graph: Catalogue, style: str | None) -> Iterator[Record]:
-    sheets = [sheet for file in files_in([path], SUFFIXES) for sheet in read_sheets(file, COLUMNS, "name")]
-    if not any(sheet.rows for sheet in sheets):
-        raise BadInputError(f"{path.name} has a header but no rows.", "Add a row for each figure.")
+    sheets, notices = syllabus_tables(path)
+    yield from notices
     read: list[ReadRow] = []
-    first: dict[str, ReadRow] = {}
+    figures: defaultdict[str, list[ReadRow]] = defaultdict(list)
     for sheet in sheets:
-        defaults = _told_by_tab(sheet, sheets) | ({"style": style} if style else {})
-        if "style" in defaults and not style:
-            yield Notice(f"{sheet.place} has no style column, so its name is taken as the style.")
-        for row in sheet.rows:
+        for row in filled_rows(sheet, sheets, graph, style):
+            if isinstance(row, Notice):
+                yield row
+                continue
             try:
-                this = ReadRow(sheet, row, entity_of(row, defaults, needs_style="style" in sheet.columns))
-                _check_agrees(this, first.setdefault(this.entity.key, this))
+                this = ReadRow(sheet, row, entity_of(row, needs_style="style" in sheet.columns))
+                _check_one_style(this.entity, graph)
+                if this.entity.key in figures:
+                    _check_agrees(this, figures[this.entity.key][0])
+                figures[this.entity.key].append(this)
                 read.append(this)
             except BadRowError as error:
                 yield Rejection(sheet.place, row.line, str(error))
-    yield from (this.entity for this in read)
-    references = References((this.entity for this in read), graph)
+    entities = [joined([each.entity for each in rows]) for rows in figures.values()]
+    yield from entities
+    if entities and not any(entity.style or entity.entity_class is not MOVE for entity in entities):
+        yield Notice(f"No figure of {path.name} has a style. Head a column Dance, or pass --style.")
+    references = References(entities, graph)
     for this in track(read, f"Reading {path.name}"):
         yield from _links(this, references)
 
 
-def _told_by_tab(sheet: Sheet, sheets: list[Sheet]) -> dict[str, str]:
-    """A workbook often has a tab for each dance, or for each level."""
-    several = sum(other.file == sheet.file for other in sheets) > 1
-    if not sheet.tab or not several or re.fullmatch(r"[^\W\d]+ ?\d+", sheet.tab):
-        return {}
-    column = "level" if level_rank(sheet.tab) else "style"
-    return {} if column in sheet.columns else {column: sheet.tab}
+def _check_one_style(entity: Entity, graph: Catalogue) -> None:
+    parts = re.split(r"[,/;]", entity.style or "")
+    if len(parts) > 1 and not graph.named(entity.style or "") and all(map(graph.named, parts)):
+        raise BadRowError(f"{entity.style!r} is more than one dance. Give the figure a row for each.")
 
 
 def _check_agrees(this: ReadRow, first: ReadRow) -> None:

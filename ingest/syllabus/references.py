@@ -33,7 +33,8 @@ class References:
         while pieces:
             lengths = range(min(len(pieces), MAX_COMMAS_IN_NAME + 1), 1, -1)
             length = next((n for n in lengths if self._is_known(",".join(pieces[:n]))), 1)
-            length = len(pieces) if ":" in pieces[0] and length == 1 else length
+            if ":" in pieces[0] and length == 1:
+                length = next((n for n in range(1, len(pieces)) if ":" in pieces[n]), len(pieces))
             names += items_of(",".join(pieces[:length]))
             pieces = pieces[length:]
         return names
@@ -46,7 +47,7 @@ class References:
         if labelled and (found := self._look_up(labelled[1], classes, labelled[2])):
             return found
         raise NotFoundError(
-            f"{name!r} has no row and is not in the graph.", self._advice(name, classes, style)
+            f"{name!r} has no usable row and is not in the graph.", self._advice(name, classes, style)
         )
 
     def existing_or_new(self, name: str, entity_class: EntityClass) -> Entity:
@@ -72,10 +73,8 @@ class References:
         for catalogue, within in ((self._own, style), (self._own, None), (self._graph, None)):
             with suppress(DanceKGError):
                 if hits := catalogue.search(name, 3, classes, within):
-                    return (
-                        f"Add its row, or did you mean: {'; '.join(catalogue.label(hit) for hit, _ in hits)}?"
-                    )
-        return "Add a row for it."
+                    return f"Add or mend its row, or did you mean: {'; '.join(catalogue.label(hit) for hit, _ in hits)}?"
+        return "Add or mend its row."
 
 
 def _entry_called(

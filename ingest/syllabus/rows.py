@@ -1,6 +1,7 @@
 """What one row of a syllabus says about its own entity."""
 
 import re
+from dataclasses import replace
 
 from kg.names import fold
 from kg.ontology import FAULT, MOVE, SKILL, STYLE, level_rank
@@ -16,14 +17,16 @@ COLUMNS = {
         "Move name",
         "Step name",
         "Pattern",
+        "Name of figure",
+        "Name of move",
         "Name",
         "Step",
         "Figures",
         "Moves",
     ),
-    "style": ("Dance", "Style", "Dance style", "Genre"),
+    "style": ("Dance", "Style", "Dance name", "Dance style", "Genre"),
     "type": ("Type",),
-    "level": ("Level", "Grade", "Difficulty", "Medal"),
+    "level": ("Level", "Syllabus level", "Grade", "Difficulty", "Medal"),
     "aliases": ("Aliases", "Alias", "Also known as", "AKA", "Other names", "Also called"),
     "description": ("Description", "Definition"),
     "timing": ("Timing", "Rhythm"),
@@ -39,10 +42,11 @@ COLUMNS = {
         "Can be followed by",
         "May be followed by",
         "Following figures",
+        "Follow",
         "Next",
         "Leads to",
     ),
-    "preceded_by": ("Preceded by", "Can be preceded by", "Preceding figures"),
+    "preceded_by": ("Preceded by", "Can be preceded by", "Preceding figures", "Precede"),
     "steps": ("Steps", "Made of", "Components"),
     "derived_from": ("Derived from",),
     "skills": ("Skills", "Skill", "Required skills", "Skills required", "Requires skill"),
@@ -53,7 +57,7 @@ COLUMNS = {
 }
 _CLASSES = {"move": MOVE, "figure": MOVE, "drill": MOVE, "skill": SKILL, "fault": FAULT, "style": STYLE}
 _SYNONYMS = {"lead": "leader", "man": "leader", "follow": "follower", "lady": "follower"}
-_NO = {"no", "n", "false", "0"}
+_NO = {"no", "n", "false", "0", "nein", "non", "not needed", "not required"}
 # What people type to say that a cell is empty.
 _NOTHING = {"", "none", "n a", "na", "null"}
 
@@ -68,10 +72,10 @@ def items_of(cell: str) -> list[str]:
     return [item for item in items if fold(item) not in _NOTHING]
 
 
-def entity_of(row: Row, defaults: dict[str, str], *, needs_style: bool) -> Entity:
+def entity_of(row: Row, *, needs_style: bool) -> Entity:
     if row.fault:
         raise BadRowError(row.fault)
-    cells = defaults | {column: cell for column, cell in row.cells.items() if fold(cell) not in _NOTHING}
+    cells = {column: cell for column, cell in row.cells.items() if fold(cell) not in _NOTHING}
     name, style = (" ".join(cells.get(column, "").split()) for column in ("name", "style"))
     if not name:
         raise BadRowError("It has no name. Fill in the figure's name, or delete the row.")
@@ -90,6 +94,29 @@ def entity_of(row: Row, defaults: dict[str, str], *, needs_style: bool) -> Entit
         aliases=aliases if len(aliases) > 1 else items_of("".join(aliases).replace(",", ";")),
         properties=properties | _known_properties(cells, kind),
     )
+
+
+def joined(rows: list[Entity]) -> Entity:
+    """One figure from its rows. A leader's and a follower's rows each keep their own words."""
+    by_role = len({row.properties.get("role") for row in rows} - {None}) > 1
+    values: dict[str, list[Value]] = {}
+    for row in rows:
+        for name, value in row.properties.items():
+            if (
+                by_role
+                and name not in ("level", "timing", "kind", "impact", "supervision")
+                and "role" in row.properties
+            ):
+                if name == "role":
+                    continue
+                name = _property_name(f"{row.properties['role']} {name}")
+            if value is not None and value not in values.setdefault(name, []):
+                values[name].append(value)
+    properties = {
+        name: "\n".join(map(str, found)) if isinstance(found[0], str) else max(found, key=str)
+        for name, found in values.items()
+    }
+    return replace(rows[0], aliases=[alias for row in rows for alias in row.aliases], properties=properties)
 
 
 def _known_properties(cells: dict[str, str], kind: str) -> dict[str, Value]:

@@ -28,7 +28,8 @@ _STANDS_FOR_SUBJECT = re.compile(
 # A row of a figure's table: a call, and the bars that it takes.
 _COUNTED_ROW = re.compile(r"[ :.]+\d{1,2}")
 _DENIES = re.compile(
-    r"\b(?:not|never|no|nor|unlike|without|instead|rather|except|than|\w+n['’]t)\b", re.IGNORECASE
+    r"\b(?:not|never|no|nor|avoid\w*|cannot|unlike|without|instead|rather|except|than|\w+n['’]t)\b",
+    re.IGNORECASE,
 )
 
 

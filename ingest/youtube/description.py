@@ -24,6 +24,7 @@ _SENTENCE_END = re.compile(r"(?<=[^\W\d][.!?])\s+")
 _ELSEWHERE = re.compile(
     r"\b(?:(?:next|previous|last|other|more|related|earlier) (?:\w+ )?"
     r"(?:video|lesson|tutorial|week|time|class)"
+    r"|(?:not|never|\w+n['’]t) (?:\w+ )?(?:cover|teach|show|includ)\w*"
     r"|subscribe|check out|see also|watch (?:also|next|our|my)|playlist|prerequisite|already know|follow us)"
     r"|^\W*(?:music|songs?|tracks?|tags|keywords|location|venue|filmed)\b[^:]{0,15}(?::|\bby\b)",
     re.IGNORECASE,

@@ -50,12 +50,12 @@ def test_neighbours_by_relation_direction_and_page(graphql):
 def test_nested_neighbours_carry_their_links_facts(graphql):
     found = graphql(
         """{ entity(name: "Waltz") { neighbours(direction: IN) { entity { name
-             neighbours(relations: [HAS_FAULT]) { relation direction sources confidence properties } } } } }"""
+             neighbours(relations: [HAS_FAULT]) { relation direction sources confidence cue } } } } }"""
     )
     faults = {each["entity"]["name"]: each["entity"]["neighbours"] for each in found["entity"]["neighbours"]}
     [fault] = faults.pop("Natural Turn")
     assert (fault["relation"], fault["direction"], fault["confidence"]) == ("HAS_FAULT", "OUT", 1)
-    assert (fault["sources"], fault["properties"]["cue"]) == (["syllabus:studio.csv"], "soften")
+    assert (fault["sources"], fault["cue"]) == (["syllabus:studio.csv"], "soften")
     assert list(faults.values()) == [[]] * 5
 
 

@@ -131,7 +131,7 @@ def test_a_bad_row_is_reported_with_its_file_line_and_cause(tmp_path, clean, row
     [
         ("a.csv", b"", "no header row"),
         ("a.csv", b"Colour,Size\nred,2\n", "one of: Figure"),
-        ("a.csv", b"Figure,Dance\n", "no rows"),
+        ("a.csv", b"Figure,Dance\n", "no rows of figures"),
         ("a.csv", b'Figure,Dance\nWing,Waltz\n"Whisk,Waltz\nHover,Waltz\n', "line 3: a quotation mark"),
         ("a.csv", bytes(range(256)) * 4, "UTF-8"),
         ("a.xlsx", b"PK\x03\x04 cut short", "damaged"),
@@ -159,3 +159,55 @@ def test_the_real_ballroom_syllabus(run, store, shared_data):
     second = run("ingest", "syllabus", shared_data / "syllabi" / "ballroom.csv", "--json").json
     assert (second["created"], second["updated"], second["rejected"]) == (0, 0, 0)
     assert (second["unchanged"], snapshot(store)) == (first["created"], before)
+
+
+def test_other_tabs_are_left_out_and_said_to_be(tmp_path):
+    workbook = openpyxl.Workbook()
+    workbook.remove(workbook.active)
+    tabs = {
+        "Bronze Mambo": ["Figure"],
+        "Students": ["Name", "Level", "Phone"],
+        "Gold Mambo": ["Figuer"],
+        "Bolero": ["Move"],
+    }
+    for title, header in tabs.items():
+        tab = workbook.create_sheet(title)
+        tab.append(header), tab.append(["Cross Body Lead", "1", "555"][: len(header)])
+    workbook.save(tmp_path / "studio.xlsx")
+    statement = read(tmp_path / "studio.xlsx")
+    assert "555" not in str(statement.claims)
+    assert statement.claims["move:mambo/cross-body-lead"]["level"] == "Bronze"
+    assert sum("is left out" in notice for notice in statement.notices) == 2
+
+
+def test_section_rows_and_ditto_marks_speak_for_the_rows_below(tmp_path):
+    text = 'Figure,Level,Timing\nKIZOMBA,,\nSaida,1,SQQ\nBasic Movement,,\nSEMBA,,\nSaida,2,QQ\nBanga,ditto,""""\nTotal: 4,,\n'
+    claims = read(sheet(tmp_path, text)).claims
+    assert {key for key in claims if key.startswith("move:") and "\t" not in key} == {
+        "move:kizomba/saida",
+        "move:kizomba/basic-movement",
+        "move:semba/saida",
+        "move:semba/banga",
+    }
+    assert (claims["move:semba/banga"]["level"], claims["move:semba/banga"]["timing"]) == ("2", "QQ")
+
+
+def test_a_figures_rows_are_joined_without_loss(tmp_path):
+    text = """Figure,Role,Description,Faults
+    Swingout,Leader,Steps back,"Heavy arms: lift, then wait, Late: count"
+    Swingout,Follower,Swivels,
+    Basic,,Small,
+    Basic,,Even,
+    """
+    statement = read(sheet(tmp_path, text))
+    swingout = statement.claims["move:swingout"]
+    assert (swingout["leader_description"], swingout["follower_description"]) == ("Steps back", "Swivels")
+    assert statement.claims["move:basic"]["description"] == "Small\nEven"
+    assert statement.claims["move:swingout\tHAS_FAULT\tfault:heavy-arms"]["cue"] == "lift, then wait"
+    assert "fault:late" in statement.claims
+    assert "pass --style" in statement.notices[0]
+
+
+def test_a_column_that_is_not_understood_is_named(tmp_path):
+    [notice] = read(sheet(tmp_path, "Figure,Dance,Folowed by,Foot\nWhisk,Waltz,Whisk,LF\n")).notices
+    assert notice.endswith("Folowed by (did you mean Followed by?); Foot.")

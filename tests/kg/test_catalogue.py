@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from kg.catalogue import Catalogue, Entry
 from kg.names import fold
 from kg.ontology import MOVE, RESOURCE, STYLE
+from kg.records import Entity
 from runtime.errors import AmbiguousError, LimitError, NotFoundError
 from tests.graphs import feed, move, nodes
 
@@ -84,9 +85,9 @@ def test_marks_that_make_another_word_are_kept():
 
 def test_hand_typed_nodes_are_adopted(services, store, monkeypatch):
     monkeypatch.setattr("kg.live_catalogue.MAX_AGE_SECONDS", 0)
-    services.ingest(feed(move("Whisk")))
+    services.ingest(feed(move("Whisk"), Entity(STYLE, "Waltz", aliases=["Slow Waltz"])))
     store.write("CREATE (:Move {name: 'X'}), (:Move {name: 'X'}), (:Skill {name: 7, aliases: 'Seven'})")
-    store.write("CREATE (:Move {name: 'Hover', style: 'waltz'})-[:FOLLOWED_BY]->(:Move {name: 'Y'})")
+    store.write("CREATE (:Move {name: 'Hover', style: 'slow waltz'})-[:FOLLOWED_BY]->(:Move {name: 'Y'})")
     store.write("MATCH (s:Style) CREATE (:Move {name: 'Wing'})-[:BELONGS_TO_STYLE]->(s)")
     catalogue = services.catalogue()
     assert {"move:x", "move:x-2", "skill:7", "move:y"} <= set(nodes(store))

@@ -208,8 +208,9 @@ def test_any_history_with_kills_ends_as_a_clean_run_of_the_last_versions(
         services.ingest(said)
     after_history = snapshot(store)
 
+    added = list(Ledger.read(store).sources)
     store.write("MATCH (n) DETACH DELETE n")
-    for said in reversed(latest.values()):
+    for said in sorted(latest.values(), key=lambda said: added.index(said.source.id)):
         services.ingest(said)
     assert snapshot(store) == after_history
 

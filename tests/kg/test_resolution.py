@@ -147,3 +147,75 @@ def test_only_entities_of_one_class_merge(services):
     services.ingest(feed(move("Whisk")))
     with pytest.raises(BadInputError, match="one class"):
         curation.merge(services, "Whisk", "Waltz")
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_teachers_words_outrank_the_starters_under_any_spelling(services, store, order):
+    starter = feed(
+        move("Chassé from Promenade", level="Newcomer", cue="Side"), name="", kind=SourceKind.STARTER
+    )
+    for said in [starter, feed(move("Chasse from PP", level="Gold"))][::order]:
+        services.ingest(said)
+    [chasse] = moves(store).values()
+    assert (chasse["name"], chasse["level"], chasse["cue"]) == ("Chasse from PP", "Gold", "Side")
+    assert chasse["aliases"] == ["Chassé from Promenade"]
+
+
+def test_a_curators_merge_keeps_the_chosen_name_and_the_old_id_still_answers(services, store):
+    services.ingest(feed(move("Whisk", level="Bronze"), name="", kind=SourceKind.STARTER))
+    services.ingest(feed(move("Cross Step", level="Gold")))
+    curation.merge(services, "Cross Step", "Whisk")
+    whisk = services.catalogue().find("move:waltz/cross-step")
+    assert (whisk.name, whisk.level) == ("Whisk", "Gold")
+    curation.withdraw(services, "syllabus:studio")
+    assert curation.merges(services) == []
+
+
+def test_a_figure_renamed_in_its_source_keeps_its_id_and_a_curators_edits(services, store):
+    def version(name):
+        return feed(move(name), follows(name, "Beta"), follows(name, "Gamma"))
+
+    services.ingest(version("Alpha"))
+    store.write("MATCH (n:Move {name: 'Alpha'})-[r]->(:Move {name: 'Beta'}) DELETE r SET n.cue = 'Mine'")
+    report = services.ingest(version("Alpha Turn"))
+    assert transitions(store) == {("Alpha Turn", "Gamma")}
+    assert nodes(store)["move:waltz/alpha"]["cue"] == "Mine"
+    assert "Alpha Turn as Alpha (Waltz)" in report.notices[0]
+    services.ingest(version("Omega"))
+    assert "cue" not in nodes(store)["move:waltz/omega"]
+
+
+def test_a_sheet_without_styles_does_not_join_another_dances_move_by_chance(services, store):
+    services.ingest(feed(move("Lateral", "Contemporary"), name="", kind=SourceKind.STARTER))
+    services.ingest(feed(*(move(name, None) for name in ("Lateral", "Viradinha", "Bônus"))))
+    assert len(moves(store)) == 4
+    assert [review.head_id for review in pending(services)] == ["move:lateral"]
+
+
+def test_one_sheet_may_call_a_style_by_two_names_and_a_misspelt_one_is_queued(services, store):
+    services.ingest(feed(Entity(STYLE, "Waltz", aliases=["Slow Waltz"]), name="", kind=SourceKind.STARTER))
+    services.ingest(feed(move("Wing", "Slow Waltz"), move("Whisk"), move("Whisk", "Walz")))
+    assert {key for key in nodes(store) if key.startswith("style:")} == {"style:waltz", "style:walz"}
+    services.ingest(feed(move("Whisk", "Waltzz"), name="other"))
+    curation.accept(
+        services, next(review.id for review in pending(services) if review.head_id == "style:waltzz")
+    )
+    assert "move:waltzz/whisk" in {
+        end for review in pending(services) for end in (review.head_id, review.tail_id)
+    }
+    assert "style:walz" in {review.head_id for review in pending(services)}
+
+
+def test_the_later_of_two_syllabi_is_believed_and_the_earlier_is_told(services, store):
+    services.ingest(feed(move("Whisk", level="Bronze"), name="2026"))
+    services.ingest(feed(move("Whisk", level="Gold"), name="2027"))
+    report = services.ingest(feed(move("Whisk", level="Silver"), name="2026"))
+    assert nodes(store)["move:waltz/whisk"]["level"] == "Gold"
+    assert report.notices[0].startswith("syllabus:2027 was added later")
+
+
+def test_forgetting_the_style_of_a_sheet_changes_nothing(services, store):
+    services.ingest(feed(move("Whisk")))
+    with pytest.raises(BadInputError, match="--style"):
+        services.ingest(feed(move("Whisk", None)))
+    assert "style:waltz" in nodes(store)

@@ -53,14 +53,17 @@ def test_ids_are_unique_and_a_later_format_is_refused(store):
 )
 def test_a_typed_query_writes_only_when_told_to(services, store, text):
     services.ingest(feed(move("Whisk")))
-    before = nodes(store), len(store.run_typed("SHOW CONSTRAINTS", may_write=False))
+    before = nodes(store), store.run_typed("SHOW CONSTRAINTS", may_write=False)
     with pytest.raises(BadInputError, match="--write"):
         store.run_typed(text, may_write=False)
-    assert (nodes(store), len(store.run_typed("SHOW CONSTRAINTS", may_write=False))) == before
+    assert (nodes(store), store.run_typed("SHOW CONSTRAINTS", may_write=False)) == before
 
 
 def test_words_that_only_look_like_writes_are_read(store):
-    assert store.run_typed("RETURN 'create' AS drop // drop it", may_write=False) == [{"drop": "create"}]
+    assert store.run_typed("RETURN 'create' AS drop // drop it", may_write=False) == (
+        [{"drop": "create"}],
+        {},
+    )
 
 
 def test_a_users_text_stays_text(services, store):
@@ -77,4 +80,4 @@ def test_each_saved_query_answers_on_the_starter_curriculum(services, store, rec
 
     for file in ("ballroom.csv",) if "Waltz" in recipe.read_text().title() else ("ballet.csv",):
         services.ingest(syllabus_feed(STARTER / file, services.catalogue()))
-    assert store.run_typed(recipe.read_text(), may_write=recipe.name.startswith("edit"))
+    assert store.run_typed(recipe.read_text(), may_write=recipe.name.startswith("edit"))[0]

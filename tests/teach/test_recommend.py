@@ -45,3 +45,9 @@ def test_a_gap_in_a_pattern_is_predicted_until_a_curator_deletes_the_link(servic
     services.ingest(feed(follows("Turn 0", "Whisk 0"), name="other"))
     store.write("MATCH (:Move {name: 'Turn 0'})-[link:FOLLOWED_BY]->(:Move {name: 'Whisk 0'}) DELETE link")
     assert "Whisk 0" not in [each.name for each in recommend(services, "Turn 0")]
+
+
+def test_a_transition_that_a_curator_forbids_is_not_offered(services, store):
+    services.ingest(feed(follows("Whisk", "Wing"), follows("Whisk", "Weave")))
+    store.write("MATCH ()-[link:FOLLOWED_BY]->(:Move {name: 'Wing'}) SET link.allowed = false")
+    assert [each.name for each in recommend(services, "Whisk")] == ["Weave"]
