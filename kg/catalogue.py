@@ -69,7 +69,7 @@ class Catalogue:
         return [(entries[position], round(score, 4)) for position, score in hits]
 
     def find(self, text: str, entity_class: EntityClass | None = None, style: str | None = None) -> Entry:
-        """The one entity with this id (or an id merged into it), name, alias or label. Otherwise the error lists the nearest."""
+        """The one entity with this id, merged id, name, alias or label. The error lists the nearest."""
         classes = [entity_class] if entity_class else []
         style_id = self.find(style, STYLE).id if style else None
         by_id = self.get(self._redirects.graph_key(text)) if not is_link(text) else None

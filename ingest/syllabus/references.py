@@ -73,7 +73,8 @@ class References:
         for catalogue, within in ((self._own, style), (self._own, None), (self._graph, None)):
             with suppress(DanceKGError):
                 if hits := catalogue.search(name, 3, classes, within):
-                    return f"Add or mend its row, or did you mean: {'; '.join(catalogue.label(hit) for hit, _ in hits)}?"
+                    nearest = "; ".join(catalogue.label(hit) for hit, _ in hits)
+                    return f"Add or mend its row, or did you mean: {nearest}?"
         return "Add or mend its row."
 
 
