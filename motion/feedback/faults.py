@@ -100,7 +100,7 @@ def _looseness(pairing: Pairing) -> float:
 
 def _leeway(pairing: Pairing) -> Array:
     """For each count. Dancers come into the first and leave the last each in their own way."""
-    leeway = np.full(len(pairing.errors), _looseness(pairing))
+    leeway = np.full(len(pairing.errors), _looseness(pairing), float)
     leeway[[0, -1]] *= ENDS_LEEWAY
     return leeway
 

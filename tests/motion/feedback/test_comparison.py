@@ -181,6 +181,10 @@ def without(joints):
     [
         (cut(SLOWER, 0, 1), "too short"),
         (without(list(Joint)), "no person"),
+        (
+            without([Joint.NECK, Joint.LEFT_ANKLE, Joint.RIGHT_ANKLE, Joint.LEFT_WRIST, Joint.RIGHT_WRIST]),
+            "never show the same limbs",
+        ),
         (without([Joint.LEFT_KNEE, Joint.RIGHT_KNEE]), "half a body: the legs"),
     ],
 )
