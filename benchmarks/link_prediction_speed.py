@@ -1,12 +1,15 @@
 """What training and serving cost on a generated syllabus of the paper's size, or a multiple of it.
 
 python -m benchmarks.link_prediction_speed [--scale 1] [--epochs 2]
+
+`--scale 10 --epochs 1` takes several minutes and about 6 GB.
 """
 
 import argparse
 import resource
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
@@ -68,7 +71,8 @@ def main(scale: float, epochs: int) -> None:
     print(f"{graph.size:,} entities, {len(graph.edges) + len(validation.edges):,} edges")
     validation, settings = affordable(validation, graph), Settings(epochs=epochs)
     train_encoder(*split(generated_graph(0.01)), Settings(epochs=1), None)  # Imports DGL.
-    encoder, seconds = timed(train_encoder, graph, validation, settings, None)
+    unvalidated = replace(validation, edges=validation.edges[:0])
+    encoder, seconds = timed(train_encoder, graph, unvalidated, settings, None)
     print(f"DRA-GCN: {seconds / encoder.epochs:.2f} s an epoch, of at most {Settings.epochs} by default")
     paths, seconds = timed(train_path_scorer, graph, settings)
     print(f"Path scorer: {seconds:.1f} s")

@@ -1,4 +1,4 @@
-"""Every setting of training. The defaults won on validation data."""
+"""Every setting of training. docs/link-prediction.md measures the switches."""
 
 from dataclasses import dataclass
 
