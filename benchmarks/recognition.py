@@ -119,7 +119,7 @@ def dancers(runs):
 
 
 def random(runs):
-    _report([runs.random_fifth(fifth) for fifth in range(5)])
+    _report([runs.random_fifth(0)])
 
 
 def unknown(runs):

@@ -124,7 +124,7 @@ def test_graphql_takes_a_reference_and_recognises_an_upload(graphql, save):
 def test_real_walks_salsa_and_other_dance_are_unsure(run, shared_data):
     results = run("recognize", shared_data / "bvh", "--json").json
     named = {(Path(result["file"]).stem, result["style"]) for result in results if result["style"]}
-    assert len(results) >= 10 and named <= {("threejs_pirouette", "Ballet Jazz")}
+    assert len(results) >= 10 and not named
 
 
 def test_real_street_dance_gets_its_style_whatever_the_file_is_called(run, shared_data, tmp_path):
