@@ -16,7 +16,7 @@ import psutil
 
 from dancekg.output import table
 
-OURS = ["-c", "from dancekg.cli import main; main()", "motion", "convert", "{video}", "-o", "{video}.npz"]
+OURS = ["-m", "dancekg", "motion", "convert", "{video}", "-o", "{video}.npz"]
 # It stops at landmarks: no choice of dancer, no refiner, no floor. OpenCV needs the system's libGL.
 PEER = [
     "-c",

@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.ndimage import gaussian_filter1d
 
 from motion.clip import Motion, resample
@@ -66,8 +67,7 @@ def _stillness(motion: Motion) -> Array:
     return stillness
 
 
-def _pulse(signal: Array, tempi: Array) -> np.typing.NDArray[np.complex128]:
+def _pulse(signal: Array, tempi: Array) -> NDArray[np.complex128]:
     """The signal's Fourier coefficient at each tempo. Its angle is the phase of the first peak."""
     minutes = np.arange(len(signal)) / _FPS / 60
-    pulse: np.typing.NDArray[np.complex128] = np.exp(2j * np.pi * np.outer(tempi, minutes)) @ signal
-    return pulse
+    return np.asarray(np.exp(2j * np.pi * np.outer(tempi, minutes)) @ signal, np.complex128)

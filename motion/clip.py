@@ -34,9 +34,9 @@ class Motion:
         beats = None if beats is None else np.asarray(beats, np.float64)
         _check(joints, fps, confidence, beats)
         if not np.isfinite(joints).all():
-            present = np.isfinite(joints).all(axis=-1)
-            joints = np.where(present[..., None], joints, np.float32("nan"))
-            confidence = np.where(present, confidence, 0)
+            present = np.isfinite(joints).all(axis=-1, keepdims=True)
+            joints = np.where(present, joints, np.float32("nan"))
+            confidence = confidence * np.squeeze(present, axis=-1)
         object.__setattr__(self, "joints", joints)
         object.__setattr__(self, "fps", float(fps))
         object.__setattr__(self, "confidence", confidence.astype(np.float32, copy=False))

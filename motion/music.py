@@ -47,16 +47,14 @@ def read_sound(path: Path, rate: int, layout: str, seconds: float = MAX_SECONDS)
 
 def music_beats(path: Path, seconds: float = MAX_SECONDS) -> Array:
     """The second of each beat in the first `seconds` of the music."""
-    import librosa
+    from librosa.beat import beat_track
 
     with task("Finding the music's beats"):
         # A short dance is judged with more of its music, which makes the tempo surer.
         sound = read_sound(path, ANALYSIS_RATE, "mono", max(seconds, 30))[0]
         beats = np.empty(0)
         if len(sound) > ANALYSIS_RATE and np.abs(sound).max() > 1e-4:
-            _, beats = librosa.beat.beat_track(
-                y=sound, sr=ANALYSIS_RATE, hop_length=_HOP, trim=False, units="time"
-            )
+            _, beats = beat_track(y=sound, sr=ANALYSIS_RATE, hop_length=_HOP, trim=False, units="time")
     beats = beats[beats < seconds]
     if len(beats) < 2:
         raise BadInputError(f"{path.name} has no beat while the dance lasts.", "Give the tempo with --bpm.")

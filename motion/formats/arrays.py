@@ -54,8 +54,10 @@ def read_pickle(path: Path, fps: float | None) -> Motion:
 
 def write_npz(motion: Motion) -> bytes:
     arrays: dict[str, Any] = {"joints": motion.joints, "fps": motion.fps, "confidence": motion.confidence}
+    if motion.beats is not None:
+        arrays["beats"] = motion.beats
     file = io.BytesIO()
-    np.savez_compressed(file, **arrays, **({} if motion.beats is None else {"beats": motion.beats}))
+    np.savez_compressed(file, **arrays)
     return file.getvalue()
 
 
