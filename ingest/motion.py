@@ -14,9 +14,8 @@ from ingest.recordings import load_recording, store_recording
 from kg.catalogue import Catalogue
 from kg.ontology import MOVE, RESOURCE, STYLE, Relation
 from kg.records import Entity, Feed, Link, Notice, Record, Rejection, Source, SourceKind, Suggestion, Value
-from motion.beats import with_beats
+from motion.beats import with_beats, with_own_beats
 from motion.clip import Motion
-from motion.pose.video import VIDEO_SUFFIXES
 from motion.reading import read_motion
 from motion.recognition.recognizer import Evidence, load_recognizer
 from motion.recognition.signature import signature_of
@@ -137,7 +136,7 @@ def _stored(file: Path, workspace: Workspace, reading: Reading) -> tuple[Entity,
     if motion is None or reading.bpm is not None:
         motion = motion or read_motion(file, reading.dancer, reading.fps)
         windows_of(motion)
-        motion = _on_the_beat(motion, file) if reading.bpm is None else with_beats(motion, reading.bpm)
+        motion = with_own_beats(motion, file) if reading.bpm is None else with_beats(motion, reading.bpm)
         known["arrays"] = store_recording(workspace, motion)
         write_atomically(memo, json.dumps(known).encode())
     facts: dict[str, Value | None] = {
@@ -147,14 +146,6 @@ def _stored(file: Path, workspace: Workspace, reading: Reading) -> tuple[Entity,
         "bpm": motion.bpm and round(motion.bpm, 1),
     }
     return Entity(RESOURCE, file.stem, id=f"resource:motion/{key}", properties=known | facts), motion
-
-
-def _on_the_beat(motion: Motion, file: Path) -> Motion:
-    """By a video's own sound, or else by the movement. With neither, the recording has no phrases."""
-    for music in (file, None) if file.suffix.lower() in VIDEO_SUFFIXES else (None,):
-        with suppress(BadInputError):
-            return with_beats(motion, music=music)
-    return motion
 
 
 def _digest(recording: Path, reading: Reading) -> str:

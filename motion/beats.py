@@ -1,5 +1,6 @@
 """Where the counts of a recording fall: by a given tempo, by its music, or by the movement itself."""
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from scipy.ndimage import gaussian_filter1d
 
 from motion.clip import Motion, resample
 from motion.counts import beat_grid
+from motion.pose.video import VIDEO_SUFFIXES
 from motion.skeleton import Array
 from runtime.errors import BadInputError
 
@@ -31,6 +33,14 @@ def with_beats(motion: Motion, bpm: float | None = None, music: Path | None = No
 
         return replace(motion, beats=music_beats(music, motion.seconds))
     return motion if motion.beats is not None else replace(motion, beats=movement_beats(motion))
+
+
+def with_own_beats(motion: Motion, recording: Path) -> Motion:
+    """By a video's own sound, or else by the movement. With neither, the motion stays without beats."""
+    for music in (recording, None) if recording.suffix.lower() in VIDEO_SUFFIXES else (None,):
+        with suppress(BadInputError):
+            return with_beats(motion, music=music)
+    return motion
 
 
 def movement_beats(motion: Motion) -> Array:

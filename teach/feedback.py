@@ -7,12 +7,11 @@ from pathlib import Path
 
 from cypher import query
 from kg.ontology import MOVE
-from motion.beats import with_beats
+from motion.beats import with_beats, with_own_beats
 from motion.clip import Motion
 from motion.feedback.comparison import Comparison, Fault, check_comparable, compare, counted_from_first_move
-from motion.pose.video import VIDEO_SUFFIXES
 from motion.reading import MOTION_SUFFIXES, read_motion
-from runtime.errors import BadInputError, NotFoundError
+from runtime.errors import NotFoundError
 from runtime.progress import task
 from teach.drills import Remedy, remedies
 from teach.services import Services
@@ -92,11 +91,8 @@ def _reference(services: Services, reference: Path | str, options: Options) -> t
     check_comparable(motion, name)
     if options.bpm is not None or options.music is not None or motion.beats is not None:
         return name, with_beats(motion, options.bpm, options.music)
-    has_sound = isinstance(reference, Path) and reference.suffix.lower() in VIDEO_SUFFIXES
-    for music in (Path(reference), None) if has_sound else (None,):
-        with suppress(BadInputError):
-            return name, counted_from_first_move(with_beats(motion, music=music))
-    return name, with_beats(motion, _STILL_BPM)
+    motion = with_own_beats(motion, reference if isinstance(reference, Path) else Path())
+    return name, with_beats(motion, _STILL_BPM) if motion.beats is None else counted_from_first_move(motion)
 
 
 def _recording_of(services: Services, name: str, style: str | None) -> tuple[str, Motion]:
