@@ -18,7 +18,7 @@ from strawberry.asgi import GraphQL
 from api.context import Context
 from api.gate import Gate
 from api.jobs import Jobs
-from api.outputs import serve_output
+from api.outputs import remove_old_files, serve_output
 from api.schema import schema
 from api.tokens import Tokens
 from cypher import query
@@ -68,6 +68,7 @@ def create_app(services: Services) -> Starlette:
 
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
+        remove_old_files(services.workspace)
         yield
         await asyncio.to_thread(jobs.close)
 

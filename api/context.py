@@ -14,7 +14,7 @@ from strawberry.dataloader import DataLoader
 from api.jobs import Jobs, JobState
 from api.limits import MAX_RESULTS
 from api.tokens import Caller, Role
-from api.uploads import save_uploads
+from api.uploads import naming_uploads, save_uploads
 from kg.catalogue import Catalogue
 from kg.claims import View
 from kg.neighbourhood import Edge, edges_around, properties_of_entities
@@ -76,7 +76,7 @@ class Context:
         def submit() -> JobState:
             folder = tempfile.TemporaryDirectory(dir=self.services.workspace.folder("uploads"))
             paths = save_uploads(files, Path(folder.name))
-            return self.jobs.submit(self.caller, kind, lambda: work(paths), folder.cleanup)
+            return self.jobs.submit(self.caller, kind, lambda: naming_uploads(work, paths), folder.cleanup)
 
         return await asyncio.to_thread(submit)
 

@@ -13,11 +13,16 @@ from api.tokens import Caller
 from runtime.workspace import Workspace
 
 
-def new_output(workspace: Workspace, caller: Caller, name: str) -> tuple[Path, str]:
-    """Where to write a file called `name`, and the path at which the API then serves it."""
-    for old in workspace.folder("outputs").glob("*/*"):
+def remove_old_files(workspace: Workspace) -> None:
+    """Outputs past their time, and uploads that a killed server left behind."""
+    for old in (*workspace.folder("outputs").glob("*/*"), *workspace.folder("uploads").iterdir()):
         if time.time() - old.stat().st_mtime > KEPT_FOR.total_seconds():
             shutil.rmtree(old)
+
+
+def new_output(workspace: Workspace, caller: Caller, name: str) -> tuple[Path, str]:
+    """Where to write a file called `name`, and the path at which the API then serves it."""
+    remove_old_files(workspace)
     key = str(uuid.uuid4())
     return workspace.folder("outputs", caller.id, key) / name, f"/files/{key}"
 

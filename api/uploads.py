@@ -2,12 +2,12 @@
 
 import re
 import shutil
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from starlette.datastructures import UploadFile
 
-from runtime.errors import BadInputError
+from runtime.errors import BadInputError, DanceKGError
 
 
 def save_uploads(files: Sequence[object], folder: Path) -> list[Path]:
@@ -24,3 +24,13 @@ def save_uploads(files: Sequence[object], folder: Path) -> list[Path]:
             shutil.copyfileobj(file.file, copy)
         paths.append(path)
     return paths
+
+
+def naming_uploads(work: Callable[[list[Path]], object], paths: list[Path]) -> object:
+    """Do `work`. An error names each upload as its sender knows it, and not by its place on the server."""
+    try:
+        return work(paths)
+    except DanceKGError as error:
+        for path in paths:
+            error.cause = error.cause.replace(str(path), path.name)
+        raise

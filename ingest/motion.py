@@ -55,14 +55,14 @@ def motion_feeds(
 ) -> Iterator[Feed]:
     """Ingest each feed before asking for the next.
 
-    Labels are a source of their own, so that reading a file again without its label does not erase it.
+    Moves and styles are each a source of their own, so that reading a file again without one keeps it.
     """
     recordings: dict[str, Entity] = {}
     records = _recordings(files, workspace, catalogue, label, reading, recordings)
     yield Feed(Source(SourceKind.MOTION, partial=True), records)
     if label and recordings:
         yield Feed(
-            Source(SourceKind.MOTION, "labels", partial=True),
+            Source(SourceKind.MOTION, "labels" if label.entity_class is MOVE else "styles", partial=True),
             _labels(list(recordings.values()), label, catalogue),
         )
 

@@ -1,7 +1,6 @@
 """The one door for recordings of every format. A file's name tells its format and nothing else."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -15,15 +14,14 @@ from motion.pose.video import VIDEO_SUFFIXES, motion_from_video
 from runtime.errors import BadInputError, LimitError
 from runtime.files import files_in, read_text, require_file
 
-_ARRAY_READERS = {".npz": arrays.read_npz, ".npy": arrays.read_npy, ".pkl": arrays.read_pickle}
-_SKELETON_SUFFIXES = (*_ARRAY_READERS, ".bvh", ".csv", ".tsv", ".json", ".zip")
+_SKELETON_SUFFIXES = (".npz", ".npy", ".pkl", ".bvh", ".csv", ".tsv", ".json", ".zip")
 MOTION_SUFFIXES = VIDEO_SUFFIXES.union(_SKELETON_SUFFIXES)
 MAX_MEGABYTES = 500
 MIN_SECONDS = 0.5
 
 
 def read_motion(path: Path, dancer: int | None = None, fps: float | None = None) -> Motion:
-    """`dancer` counts from the left of the picture. `fps` is for files that hold none, or a wrong one."""
+    """`dancer` counts from the left of the picture. `fps` is for files that hold no times."""
     if dancer is not None and dancer < 1:
         raise BadInputError("Dancers are counted from 1.", "Give 1 for the one furthest left.")
     suffix = path.suffix.lower()
@@ -60,8 +58,11 @@ def _read_skeleton(path: Path, suffix: str, dancer: int | None, fps: float | Non
         case ".csv" | ".tsv":
             return read_table(read_text(path)).motion(fps)
         case ".bvh":
-            motion = read_bvh(read_text(path))
-            return mended(replace(motion, fps=fps or motion.fps))
-        case _ if suffix in _ARRAY_READERS:
-            return _ARRAY_READERS[suffix](path, fps)
+            return mended(read_bvh(read_text(path)))
+        case ".npz":
+            return arrays.read_npz(path, fps)
+        case ".npy":
+            return arrays.read_npy(path, fps)
+        case ".pkl":
+            return arrays.read_pickle(path)
     raise BadInputError("Its format is unknown.", f"Give a video, or one of {', '.join(_SKELETON_SUFFIXES)}.")

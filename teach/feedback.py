@@ -127,7 +127,8 @@ def _summary(comparison: Comparison) -> str:
         return f"{sentences[0]} This does not look like the reference's dance, so no faults are listed."
     found = len(comparison.faults)
     amount = {0: "No faults", 1: "1 fault"}.get(found, f"{found} faults")
-    sentences.append(f"{amount} in {len(comparison.counts)} counts.")
+    judged, total = sum(count.score is not None for count in comparison.counts), len(comparison.counts)
+    sentences.append(f"{amount} in {total if judged == total else f'the {judged} seen of {total}'} counts.")
     if abs(comparison.tempo - 1) >= 0.05:
         sentences.append(f"Danced at {comparison.tempo:.0%} of the reference's tempo.")
     if comparison.mirrored:

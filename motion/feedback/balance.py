@@ -47,7 +47,7 @@ class Balance:
     known: Mask
 
 
-def balance_of(motion: Motion) -> Balance:
+def balance_of(motion: Motion, depth_doubt: float = _DEPTH_DOUBT) -> Balance:
     legs = np.linalg.norm(np.diff(motion.joints[:, [_HIPS, _KNEES, _ANKLES]], axis=1), axis=-1).sum(axis=1)
     known = (motion.confidence[:, [*_ANKLES, *_HIPS, Joint.NECK]] >= SEEN).all(axis=1)
     known &= np.isfinite(legs).all(axis=1)
@@ -67,7 +67,7 @@ def balance_of(motion: Motion) -> Balance:
     mass = (_JOINT_MASS * present).astype(np.float32)
     centre = np.einsum("fj,fjb->fb", mass, reach) / np.maximum(mass.sum(axis=1, keepdims=True), 1e-6)
     overhang = centre - np.where(touching[..., None], reach, -1e6).max(axis=1) - _SOLE
-    doubt = np.abs(_OUTWARDS[1]) * (_DEPTH_DOUBT if _filmed(motion) else 0)
+    doubt = np.abs(_OUTWARDS[1]) * (depth_doubt if _filmed(motion) else 0)
     front = np.nan_to_num(facing(joints) / _BEARINGS[1]).round().astype(int)
     bearings = (front[:, None] + np.arange(len(_BEARINGS))) % len(_BEARINGS)
     return Balance(np.take_along_axis(overhang, bearings, axis=1) * known[:, None], doubt[bearings], known)

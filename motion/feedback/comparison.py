@@ -20,6 +20,10 @@ MIN_SECONDS, MAX_MINUTES = 1.5, 10
 SAME_DANCE, _SAME_PART = 0.57, 0.8
 # Two limbs that move less than this differ by noise alone.
 _STILL_VARIANCE = 0.002
+# One dancer all but stands when the other's limbs vary this many times as much.
+_STANDS_RATIO = 25
+# Fewer counts than this line up with too many places in a dance.
+_COUNTS_TO_JUDGE = 6
 _MAX_FPS = 60
 _WELL_INSIDE = 0.15  # metres
 _IDLE_COUNTS, _IDLE_DEGREES, _WAIT_COUNTS = 2, 3, 4
@@ -115,9 +119,10 @@ def compare(student: Motion, reference: Motion) -> Comparison:
     likeness = _likeness(pairing, opposite, findings)
     needed = float(np.interp(alignment.danced.mean(), [0.2, 0.8], [_SAME_PART, SAME_DANCE]))
     scores = _scores(pairing, findings) * np.interp(likeness - needed, [-0.3, 0, 0.15], [0, 0.5, 1])
-    if np.isnan(scores).all():
+    if (judged := np.isfinite(scores).sum()) < min(_COUNTS_TO_JUDGE, len(scores) / 2):
         raise BadInputError(
-            "The two recordings never show the same limbs at the same time.", "Film both from head to feet."
+            f"The two recordings show the same limbs at the same time in {judged} of {len(scores)} counts.",
+            "Film both from head to feet, for the whole dance.",
         )
 
     danced = np.flatnonzero(alignment.danced)
@@ -201,6 +206,9 @@ def _likeness(pairing: Pairing, opposite: Pairing, findings: list[Finding]) -> f
         mean_seen((first * second).sum(axis=-1), seen, axis=0) + _STILL_VARIANCE
         for first, second in ((own, asked), (own, own), (asked, asked))
     )
+    least, most = sorted(float(size.mean()) - _STILL_VARIANCE for size in (own_size, asked_size))
+    if most > max(_STANDS_RATIO * least, 2 * _STILL_VARIANCE):
+        return 0
     correlation = (shared / np.sqrt(own_size * asked_size))[seen.any(axis=0)].mean()
     closeness = 1 - best(lambda each: each.errors)[seen].mean() / 100
     return max(0, float(correlation + closeness) / 2)

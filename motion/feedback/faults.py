@@ -46,6 +46,8 @@ ANGLE_PER_USUAL, ANGLE_PER_SWING, USUAL_DEGREES_AT_MOST = 0.6, 0.05, 25
 # An error that keeps its direction through a count, or lasts into the next, weighs more.
 STEADY_WEIGHT, BRIEF_WEIGHT = 0.6, 0.8
 RANGE_SHARE, RANGE_OF_USUAL, RANGE_SWING_DEGREES = 0.6, 0.66, 16
+# A small movement cannot be judged for size, unless the limb does not make it at all.
+FROZEN_SHARE, FROZEN_SWING_DEGREES = 0.35, 10
 STILL_SHARE, MOVING_DEGREES = 0.3, 3.5
 SIDE_SHARE, SIDE_DEGREES = 0.75, 6
 OVERHANG_METRES, OVERHANG_JOINS = 0.13, 0.8
@@ -167,7 +169,8 @@ def _too_small(pairing: Pairing, free: Mask) -> Iterator[Finding]:
     seen = windows(pairing.seen.astype(np.float32)) > 0
     own, asked = (_swing(windows(poses.directions), seen) for poses in (pairing.student, pairing.reference))
     judged = sliding_window_view(pairing.limbs_seen & free[:, None], span, axis=0).all(axis=-1)
-    shares = np.where(judged & (asked > RANGE_SWING_DEGREES), own / np.maximum(asked, 1), 1)
+    frozen = (asked > FROZEN_SWING_DEGREES) & (own < FROZEN_SHARE * asked)
+    shares = np.where(judged & ((asked > RANGE_SWING_DEGREES) | frozen), own / np.maximum(asked, 1), 1)
     for limb, name in enumerate(_NAMES):
         usual = min(float(np.quantile(shares[:, limb], 0.6)), 1.2)
         limit = max(RANGE_SHARE, RANGE_OF_USUAL * usual) / _looseness(pairing) ** 0.5

@@ -9,6 +9,7 @@ from motion.feedback import cues
 from motion.feedback.balance import balance_of, direction_of
 from motion.formats.keypoints import layout_of
 from motion.retarget import retarget
+from motion.rigs import MEDIAPIPE_33
 from motion.skeleton import Array, Joint
 from runtime.errors import BadInputError, LimitError
 
@@ -16,6 +17,8 @@ MAX_FRAMES = 240
 # Every step throws the weight past the feet for a moment. Only an overhang that lasts is a warning.
 HELD_SECONDS = 0.4
 WARNING_METRES = 0.04
+# A detector's own depth is not levelled, so a tilted phone makes an upright dancer seem to lean this far.
+RAW_DEPTH_DOUBT = 0.3
 _FIX = "Send a list of frames, each a list of points, each [x, y, z] or [x, y, z, visibility]."
 
 
@@ -50,6 +53,9 @@ def read_frames(frames: object, fps: float) -> Motion | None:
     values = np.full((len(frames), *present.shape[1:]), np.nan, np.float32)
     values[[bool(frame) for frame in frames]] = np.where(np.abs(present) < 1e9, present, np.nan)
     confidence = np.clip(np.nan_to_num(values[..., 3]), 0, 1) if values.shape[2] == 4 else None
+    if confidence is None and names == MEDIAPIPE_33:
+        # These come from one camera, whether or not they say how sure it is.
+        confidence = np.full(values.shape[:2], 0.99, np.float32)
     try:
         return retarget(values[..., :3], names, fps, confidence)
     except BadInputError:
@@ -61,7 +67,7 @@ def balance_now(motion: Motion | None) -> BalanceReading:
     if motion is None:
         return BalanceReading(known=False)
     held = max(2, round(HELD_SECONDS * motion.fps))
-    balance = balance_of(motion)
+    balance = balance_of(motion, RAW_DEPTH_DOUBT)
     known = balance.known[-held:]
     if not known[-1] or known.sum() < 0.75 * held:
         return BalanceReading(known=False)

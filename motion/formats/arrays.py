@@ -24,16 +24,17 @@ def read_npz(path: Path, fps: float | None) -> Motion:
             arrays = {Path(name).stem: _array(archive.read(name)) for name in archive.namelist()}
         except ZIP_DAMAGE as error:
             raise BadInputError(f"It is damaged: {error}.", "Save it again.") from error
-    if "joints" not in arrays or not (fps or ("fps" in arrays and arrays["fps"].size == 1)):
+    rate = arrays.get("fps", np.array([] if fps is None else fps))
+    if "joints" not in arrays or rate.size != 1 or rate.dtype.kind not in "fiu":
         raise BadInputError(
-            f"It holds {', '.join(arrays) or 'nothing'}.",
+            f"It lacks `{'fps' if 'joints' in arrays else 'joints'}`.",
             "Save `joints` (frames × 24 × 3) and one number, `fps`.",
         )
     keypoints = Keypoints.of_array(arrays["joints"])
     confidence = arrays.get("confidence", keypoints.confidence)
     if confidence is not None and confidence.shape != keypoints.points.shape[:2]:
         raise BadInputError("Its `confidence` is not frames × joints.", "Save it so, or leave it out.")
-    motion = replace(keypoints, confidence=confidence).motion(fps or float(arrays["fps"].item()))
+    motion = replace(keypoints, confidence=confidence).motion(float(rate.item()))
     return replace(motion, beats=arrays.get("beats"))
 
 
@@ -41,15 +42,15 @@ def read_npy(path: Path, fps: float | None) -> Motion:
     return Keypoints.of_array(_array(path.read_bytes())).motion(fps)
 
 
-def read_pickle(path: Path, fps: float | None) -> Motion:
+def read_pickle(path: Path) -> Motion:
     arrays = unpickle_arrays(path.read_bytes())
     for name in ("keypoints3d_optim", "keypoints3d"):
         if name in arrays:
-            return Keypoints.of_array(arrays[name]).motion(fps or FPS)
+            return Keypoints.of_array(arrays[name]).motion(FPS)
     if "keypoints2d" in arrays and arrays["keypoints2d"].ndim == 4 and len(arrays["keypoints2d"]):
         # The first of the cameras faces the dancer.
-        return Keypoints.of_array(arrays["keypoints2d"][0]).motion(fps or FPS)
-    return mended(replace(motion_from_smpl(arrays), fps=fps or FPS))
+        return Keypoints.of_array(arrays["keypoints2d"][0]).motion(FPS)
+    return mended(motion_from_smpl(arrays))
 
 
 def write_npz(motion: Motion) -> bytes:

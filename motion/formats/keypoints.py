@@ -16,7 +16,13 @@ from runtime.errors import BadInputError
 USUAL_FPS = 30
 LAYOUTS = {len(names): names for names in (COCO_17, OPENPOSE_18, JOINT_NAMES, BODY_25, MEDIAPIPE_33)}
 _PICTURE_SHAPES = ((1920, 1080), (1080, 1920), (1440, 1080), (1080, 1440), (1080, 1080))
-_LIMBS = (("hip", "knee"), ("knee", "ankle"), ("shoulder", "elbow"), ("elbow", "wrist"))
+_LIMB_ENDS = [
+    (f"{side}_{top}", f"{side}_{end}")
+    for top, end in (("hip", "knee"), ("knee", "ankle"), ("shoulder", "elbow"), ("elbow", "wrist"))
+    for side in ("left", "right")
+]
+# A detector's limbs stray from their usual length by about 5%.
+_MOST_STRETCH = 0.2
 
 
 @dataclass(frozen=True)
@@ -42,20 +48,24 @@ class Keypoints:
         return cls(values[..., :3], names, values[..., 3] if values.shape[2] > 3 else None)
 
     def motion(self, fps: float | None = None) -> Motion:
-        fps = fps or self.fps or USUAL_FPS
+        """`fps` counts only where the file holds no times."""
+        fps = next(rate for rate in (self.fps, fps, USUAL_FPS) if rate is not None)
         if not MIN_FPS <= fps <= MAX_FPS:
-            raise BadInputError(f"Its frame rate would be {fps:g}.", "Give the true one with --fps.")
+            raise BadInputError(
+                f"Its frame rate would be {fps:g}.", f"It must be from {MIN_FPS} to {MAX_FPS}."
+            )
         check_length(len(self.points) / fps)
         points = np.where(
             (self.points == 0).all(axis=-1, keepdims=True) & self._zero_means_missing(), np.nan, self.points
         )
         points = np.where(np.isfinite(points), points, np.nan).astype(np.float32)
-        if np.isnan(points).all():
+        if np.isfinite(points[..., 0]).sum(axis=1).max(initial=0) < 4:
             raise BadInputError(
                 "It holds no person.", "Run the pose detector on a video of one whole dancer."
             )
         confidence = None if self.confidence is None else np.clip(np.nan_to_num(self.confidence), 0, 1)
         if points.shape[2] == 3 and not self._in_the_picture(points):
+            self._check_rigid(points)
             return mended(retarget(points, self.names, fps, confidence))
         from motion.pose.lifting import lift
 
@@ -75,12 +85,27 @@ class Keypoints:
         hips = np.nanmedian(np.abs(points[:, found["left_hip"]] + points[:, found["right_hip"]]), axis=0)
         return "left_foot_index" in self.names and bool(hips[2] < 0.02 * hips[0] and hips[:2].min() > 0.1)
 
+    def _limbs(self, points: Array) -> Array:
+        """(frames, limbs, axes): from the top of each of _LIMB_ENDS to its end."""
+        found = find_landmarks(self.names)
+        return np.stack([points[:, found[end]] - points[:, found[top]] for top, end in _LIMB_ENDS], axis=1)
+
+    def _check_rigid(self, points: Array) -> None:
+        """Any points would make a pose once they are given our bones, so noise is stopped here."""
+        lengths = np.linalg.norm(self._limbs(points), axis=-1)
+        lengths = lengths[np.isfinite(lengths).all(axis=1)]
+        if len(lengths):
+            usual = np.median(lengths, axis=0)
+            if np.median(np.abs(lengths - usual)) > _MOST_STRETCH * np.median(usual):
+                raise BadInputError(
+                    "Its points are no body: the limbs change their length from frame to frame.",
+                    "Check the order of the array's axes and of its joints.",
+                )
+
     def _picture_shape(self, shares: Array) -> tuple[int, int]:
         """The picture in which points given as shares of its width and height make a human body."""
         found = find_landmarks(self.names)
-        ends = [(f"{side}_{top}", f"{side}_{end}") for top, end in _LIMBS for side in ("left", "right")]
-        limbs = np.stack([shares[:, found[end]] - shares[:, found[top]] for top, end in ends], axis=1)
-        lengths = BONE_LENGTHS[[Joint[end.upper()] for _, end in ends]]
+        limbs, lengths = self._limbs(shares), BONE_LENGTHS[[Joint[end.upper()] for _, end in _LIMB_ENDS]]
         shoulders = shares[:, [found["left_shoulder"]]] - shares[:, [found["right_shoulder"]]]
         limbs, lengths = np.concatenate([limbs, shoulders], axis=1), np.append(lengths, 0.36)
 

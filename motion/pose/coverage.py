@@ -16,6 +16,8 @@ _MIN_WHOLE_SHARE = 0.25
 _STEADY_SECONDS = 0.8
 # Frames further apart than this say nothing of the time between them.
 _MAX_FRAME_INTERVAL = 0.26
+# In body heights a frame, a frame. A real trunk stays under 0.02 even in fast dance.
+_MAX_SHAKE = 0.05
 _POINT_OF = {"hand": "index", "foot": "foot_index", "collar": "shoulder"}
 
 
@@ -65,6 +67,20 @@ def require_whole_dancer(confidence: Array) -> None:
     if steady.sum() < _MIN_WHOLE_SHARE * in_view:
         raise BadInputError(
             "The dancer cannot be followed for more than a moment: half the body may be out of view.",
+            "Film the dancer from head to feet, in good light.",
+        )
+
+
+def require_steady_trunk(sighting: Sighting) -> None:
+    """Shown legs alone, a detector can also fold a whole body into them, and does so anew in each frame."""
+    shoulders, hips, ankles = (
+        sighting.pixels[:, both(part)].mean(axis=1) for part in ("shoulder", "hip", "ankle")
+    )
+    shakes = np.linalg.norm(np.diff(shoulders - hips, 2, axis=0), axis=1)
+    height = np.linalg.norm(hips - ankles, axis=1) + np.linalg.norm(shoulders - hips, axis=1)
+    if np.isfinite(shakes).any() and np.nanmedian(shakes) > _MAX_SHAKE * np.nanmedian(height):
+        raise BadInputError(
+            "The dancer's trunk cannot be followed: half the body may be out of view.",
             "Film the dancer from head to feet, in good light.",
         )
 

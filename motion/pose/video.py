@@ -4,6 +4,7 @@ from importlib import import_module
 from pathlib import Path
 
 from motion.clip import Motion
+from motion.pose.coverage import evenly_timed, require_steady_trunk
 
 VIDEO_SUFFIXES = frozenset(
     {".mp4", ".m4v", ".mov", ".qt", ".3gp", ".3g2", ".webm", ".mkv", ".avi", ".mts", ".m2ts", ".ts"}
@@ -19,4 +20,6 @@ def motion_from_video(path: Path, dancer: int | None = None) -> Motion:
     sighting = sight_dancer(path, dancer, meanwhile=lambda: import_module("motion.pose.refining"))
     from motion.pose.refining import refine
 
-    return refine(sighting)
+    motion = refine(sighting)
+    require_steady_trunk(evenly_timed(sighting))
+    return motion

@@ -1,4 +1,5 @@
 import time
+import zipfile
 
 import pytest
 from graphql import get_introspection_query
@@ -62,6 +63,10 @@ def test_an_upload_is_a_job_of_its_own_token_and_leaves_no_file(graphql, store, 
     failed = upload("Colour\nred\n")[1]
     assert failed["status"] == "FAILED"
     assert failed["error"].startswith("studio.csv has no header row")
+    empty = "mutation($file: Upload!) { ingestAistpp(file: $file) { id } }"
+    zipfile.ZipFile(tmp_path / "none.zip", "w").close()
+    job = graphql(empty, files={"file": tmp_path / "none.zip"})["ingestAistpp"]["id"]
+    assert graphql.finish(job)["error"].startswith("none.zip holds no")
     time.sleep(0.2)
     assert list(workspace.folder("uploads").iterdir()) == []
 

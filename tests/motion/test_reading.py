@@ -162,6 +162,21 @@ def test_aistpp_pickles_of_both_kinds_and_their_names_count_for_nothing(tmp_path
     assert pose_error(smpl, dance(counts=6)) < 0.001 and pose_error(coco, smpl) < 0.03
 
 
+def test_a_given_frame_rate_counts_only_where_the_file_has_none(tmp_path):
+    np.save(tmp_path / "take.npy", DANCE.joints)
+    files = [
+        tmp_path / "take.npy",
+        *(saved(tmp_path / f"take{suffix}") for suffix in (".npz", ".csv", ".bvh")),
+    ]
+    assert [read_motion(file, fps=25).fps for file in files] == [25, 30, 30, 30]
+
+
+def test_noise_is_no_body(tmp_path):
+    np.savez(tmp_path / "take.npz", joints=np.random.default_rng(0).random((400, 24, 3)), fps=60)
+    with pytest.raises(BadInputError, match="no body"):
+        read_motion(tmp_path / "take.npz")
+
+
 def test_a_pickle_that_would_run_something_is_refused_unrun(tmp_path):
     class Touch:
         def __reduce__(self):

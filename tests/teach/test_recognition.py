@@ -57,6 +57,7 @@ def test_a_teachers_reference_is_recognised_without_retraining(run, save, salsa,
 
     again = run("ingest", "motion", lead, "--json").json
     assert (again["created"], again["updated"], again["removed"]) == (0, 0, 0)
+    run("ingest", "motion", lead, "--style", "Salsa")
     assert taught(store) == ["Cross Body Lead", "Enchufla"]
     run("ingest", "motion", lead, "--move", "Enchufla")
     assert taught(store) == ["Enchufla", "Enchufla"]

@@ -183,7 +183,7 @@ def without(joints):
         (without(list(Joint)), "no person"),
         (
             without([Joint.NECK, Joint.LEFT_ANKLE, Joint.RIGHT_ANKLE, Joint.LEFT_WRIST, Joint.RIGHT_WRIST]),
-            "never show the same limbs",
+            "in 0 of 16 counts",
         ),
         (without([Joint.LEFT_KNEE, Joint.RIGHT_KNEE]), "half a body: the legs"),
     ],
@@ -216,3 +216,10 @@ def test_real_recordings_match_themselves_and_not_each_other(shared_data):
         assert (path.name, result.faults) == (path.name, [])
         assert result.score > 95
     assert not compare(read_motion(names[0]), with_beats(dance())).same_dance
+
+
+def test_a_glimpse_of_the_student_is_too_little_to_judge():
+    joints = dance().joints.copy()
+    joints[110:] = np.nan
+    with pytest.raises(BadInputError, match="of 16 counts"):
+        compare(Motion(joints, 60), dance())

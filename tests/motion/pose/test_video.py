@@ -1,3 +1,4 @@
+import av
 import numpy as np
 import pytest
 from PIL import Image
@@ -92,3 +93,10 @@ def test_a_real_dancer_stands_upright_on_the_floor(shared_data):
     joints = motion_from_video(shared_data / "video" / "gHO_sBM_d21_mHO5_ch02_2s-4s_1080p.mp4").joints
     assert joints.shape == (60, 24, 3)
     assert 1.25 < joints[:, Joint.HEAD, 1].min() < joints[:, Joint.HEAD, 1].max() < 1.65
+
+
+def test_real_legs_alone_are_not_taken_for_a_whole_dancer(shared_data, tmp_path):
+    with av.open(next((shared_data / "video").glob("gJS*.mp4"))) as container:
+        legs = [frame.to_ndarray(format="rgb24")[150:] for frame in container.decode(video=0)]
+    with pytest.raises(BadInputError, match=r"(?i)half"):
+        motion_from_video(write_video(tmp_path / "legs.mp4", legs))
