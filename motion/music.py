@@ -28,7 +28,10 @@ def read_sound(path: Path, rate: int, layout: str, seconds: float = MAX_SECONDS)
     blocks: list[Array] = []
     samples = 0
     try:
-        with path.open("rb") as file, av.open(file, "r", container_options=_SELF_CONTAINED) as container:
+        with (
+            path.open("rb") as file,
+            av.open(file, "r", container_options=_SELF_CONTAINED, metadata_errors="ignore") as container,
+        ):
             for frame in container.decode(audio=0) if container.streams.audio else ():
                 frame.pts = None
                 for block in resampler.resample(frame):
