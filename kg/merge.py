@@ -58,7 +58,9 @@ class Merger:
         for key, (base, target) in changes.items():
             if key in graph:
                 if target is not None:
-                    merged[key] = three_way(properties_of(base or {}), properties_of(target), graph[key])
+                    # A curator's edits can be all that is left of it.
+                    wanted = _essentials(base or {}) | target if target["sources"] == [CURATOR] else target
+                    merged[key] = three_way(properties_of(base or {}), properties_of(wanted), graph[key])
                 elif base is not None:
                     withdrawn[key] = properties_of(base)
             elif target is None:
@@ -69,7 +71,7 @@ class Merger:
                 if is_link(key):
                     links[key] = target
                 else:
-                    entities[key] = (target[CLASS], properties_of(target))
+                    entities[key] = (target[CLASS], {"name": key} | properties_of(target))
 
         elements.create_entities(transaction, entities)
         tally: Tally = Counter({("created", False): len(entities)})
@@ -107,7 +109,10 @@ def _remove_untouched(
 
 
 def _left_to_curator(base: View, current: View) -> View:
-    essentials = {name: base[name] for name in ("name", "kind", "confidence", "allowed") if name in base}
-    return three_way(base, essentials | ({"aliases": []} if "name" in base else {}), current) | {
-        "sources": [CURATOR]
-    }
+    return three_way(base, _essentials(base), current) | {"sources": [CURATOR]}
+
+
+def _essentials(view: View) -> View:
+    """What an entity or link keeps when no source describes it any more."""
+    kept = {name: view[name] for name in ("name", "kind", "confidence", "allowed") if name in view}
+    return kept | ({"aliases": []} if "name" in view else {})

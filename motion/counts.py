@@ -46,11 +46,6 @@ def joints_by_count(motion: Motion, frames_per_beat: int = FRAMES_PER_BEAT) -> A
     return sample(motion.joints, count_times(motion, frames_per_beat) * motion.fps)
 
 
-def confidence_by_count(motion: Motion, frames_per_beat: int = FRAMES_PER_BEAT) -> Array:
-    """(counts, frames_per_beat, 24)."""
-    return sample(motion.confidence, count_times(motion, frames_per_beat) * motion.fps)
-
-
 def phrases(motion: Motion, counts: int = PHRASE_COUNTS) -> list[Motion]:
     """The whole phrases, each in real time with its own beats. Counts left over at the end are dropped."""
     edges = count_edges(motion)[::counts]

@@ -219,3 +219,19 @@ def test_forgetting_the_style_of_a_sheet_changes_nothing(services, store):
     with pytest.raises(BadInputError, match="--style"):
         services.ingest(feed(move("Whisk", None)))
     assert "style:waltz" in nodes(store)
+
+
+def test_an_edited_and_merged_entity_keeps_its_name_when_its_source_is_withdrawn(services, store):
+    services.ingest(feed(move("Whisk", level="Bronze"), move("Cross Step")))
+    store.write("MATCH (n:Move {name: 'Whisk'}) SET n.cue = 'Mine'")
+    curation.merge(services, "Cross Step", "Whisk")
+    curation.withdraw(services, "syllabus:studio")
+    assert nodes(store) == {
+        "move:waltz/whisk": {
+            "id": "move:waltz/whisk",
+            "name": "Whisk",
+            "aliases": [],
+            "cue": "Mine",
+            "sources": ["curator"],
+        }
+    }
