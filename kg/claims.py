@@ -24,7 +24,6 @@ MENTION = "_mention"
 CLASS = "_class"
 
 _AUTHORITY = {str(kind): rank for rank, kind in enumerate(SourceKind)}
-_SETS = ("aliases", "sources")
 
 
 def link_key(head: str, relation: str, tail: str) -> str:
@@ -133,7 +132,10 @@ def three_way(base: View, target: View, current: View) -> View:
         was, wanted, now = base.get(name), target.get(name), current.get(name)
         if now == was:
             merged[name] = wanted
-        elif name in _SETS and isinstance(now, list):
+        elif name == "sources":
+            # Who asserts a thing is a record, so a curator can add to it and not take from it.
+            merged[name] = sorted({*(wanted or ()), *(set(as_texts(now)) - set(was or ()))})
+        elif name == "aliases" and isinstance(now, list):
             kept = [item for item in now if item in (wanted or ()) or item not in (was or ())]
             merged[name] = kept + [item for item in wanted or () if item not in (*(was or ()), *kept)]
         else:

@@ -1,10 +1,9 @@
 """Counts and phrases: motion on its beat grid, where a move is the same at any tempo."""
 
-from itertools import pairwise
 
 import numpy as np
 
-from motion.clip import Motion, cut, sample
+from motion.clip import Motion, sample
 from motion.skeleton import Array
 from runtime.errors import BadInputError
 
@@ -44,9 +43,3 @@ def count_times(motion: Motion, frames_per_beat: int = FRAMES_PER_BEAT) -> Array
 def joints_by_count(motion: Motion, frames_per_beat: int = FRAMES_PER_BEAT) -> Array:
     """(counts, frames_per_beat, 24, 3)."""
     return sample(motion.joints, count_times(motion, frames_per_beat) * motion.fps)
-
-
-def phrases(motion: Motion, counts: int = PHRASE_COUNTS) -> list[Motion]:
-    """The whole phrases, each in real time with its own beats. Counts left over at the end are dropped."""
-    edges = count_edges(motion)[::counts]
-    return [cut(motion, start, end) for start, end in pairwise(edges)]

@@ -6,7 +6,7 @@ import soundfile
 
 from motion.beats import with_beats
 from motion.clip import cut
-from motion.counts import joints_by_count, phrases
+from motion.counts import joints_by_count
 from runtime.errors import BadInputError
 from tests.motion.synthetic import dance, standing
 from tests.motion.test_reading import saved
@@ -23,7 +23,6 @@ def test_the_beat_is_found_in_the_movement(bpm):
 def test_a_move_is_the_same_by_counts_at_any_tempo_and_frame_rate():
     slow, fast = joints_by_count(dance(bpm=80, fps=30)), joints_by_count(dance(bpm=130, fps=60))
     np.testing.assert_allclose(slow[:-1], fast[:-1], atol=0.02)
-    assert [len(phrase.beats) for phrase in phrases(dance(counts=20))] == [8, 8]
 
 
 def test_the_beat_is_found_in_the_music(tmp_path):
