@@ -1,6 +1,5 @@
 """Counts and phrases: motion on its beat grid, where a move is the same at any tempo."""
 
-
 import numpy as np
 
 from motion.clip import Motion, sample
