@@ -107,8 +107,7 @@ def _records(recordings: Sequence[Recording], catalogue: Catalogue, workspace: W
 
 
 def in_graph(entity_id: str, catalogue: Catalogue) -> Entity:
-    entry = catalogue.find(entity_id)
-    return Entity(entry.entity_class, entry.name, id=entry.id)
+    return catalogue.find(entity_id).as_entity()
 
 
 def _phrase(example: Danced, times: int, catalogue: Catalogue) -> Entity:

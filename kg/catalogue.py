@@ -10,6 +10,7 @@ from rapidfuzz import fuzz, process
 from kg.claims import is_link
 from kg.names import fold, match_key
 from kg.ontology import CONTEXT, RESOURCE, STYLE, EntityClass
+from kg.records import Entity
 from kg.redirects import Redirects
 from kg.search import SearchIndex
 from runtime.errors import AmbiguousError, NotFoundError
@@ -28,6 +29,10 @@ class Entry:
     style_ids: tuple[str, ...] = ()
     kind: str | None = None
     level: str | None = None
+
+    def as_entity(self) -> Entity:
+        """For the end of a link that means this very entity, and is not to be matched by name."""
+        return Entity(self.entity_class, self.name, id=self.id)
 
 
 class Catalogue:

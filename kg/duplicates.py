@@ -60,10 +60,7 @@ def _redirect(
     before = {*ids, *in_graph, *map(ledger.redirects.graph_key, claimed)}
     _record_edits(before, entity_class, store, ledger)
 
-    previous = ledger.redirects
-    ledger.redirects = redirects
-    after = {ledger.redirects.graph_key(key) for key in (*before, *claimed)}
-    ledger.redirects = previous
+    after = {redirects.graph_key(key) for key in (*before, *claimed)}
     with Merger(store, ledger, remember=False).changing(sorted(before | after)):
         ledger.redirects = redirects
 

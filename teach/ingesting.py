@@ -1,7 +1,7 @@
 """Ingest several feeds, and say in one summary what changed."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from kg.ingestion import IngestReport
 from kg.records import Feed, Rejection
@@ -54,3 +54,11 @@ class IngestSummary:
 
 def ingest_feeds(services: Services, feeds: Iterable[Feed], *, restore: bool = False) -> IngestSummary:
     return IngestSummary.of([services.ingest(feed, restore=restore) for feed in feeds])
+
+
+def ingest_uploads(services: Services, feeds: Iterable[Feed], uploader: str) -> IngestSummary:
+    """An upload has no lasting path, so who sent it tells it apart from another file of its name."""
+    location = f"upload:{uploader}"
+    return ingest_feeds(
+        services, (replace(feed, source=replace(feed.source, location=location)) for feed in feeds)
+    )

@@ -13,7 +13,7 @@ from kg.catalogue import Catalogue, Entry
 from kg.names import fold
 from kg.neighbourhood import edges_around
 from kg.ontology import MOVE, RESOURCE, STYLE, Relation, level_rank
-from kg.records import Entity, Link, Suggestion
+from kg.records import Link, Suggestion
 from runtime.errors import BadInputError, UnavailableError
 from runtime.progress import track
 from teach.reasons import link_in_words, path_in_words
@@ -123,8 +123,8 @@ def similar_moves(
     barred = set() if own_style else set(move.style_ids)
     candidates = {
         entry.id: entry
-        for entry in catalogue
-        if entry.entity_class is MOVE and entry.kind == move.kind and barred.isdisjoint(entry.style_ids)
+        for entry in catalogue.of_class(MOVE)
+        if entry.kind == move.kind and barred.isdisjoint(entry.style_ids)
     }
     return [
         SimilarMove(key, candidates[key].name, catalogue.styles_of(candidates[key]), round(similarity, 3))
@@ -208,10 +208,7 @@ def _explained(
 
 
 def _suggestion(link: PredictedLink, catalogue: Catalogue) -> Suggestion:
-    head, tail = (
-        Entity(entry.entity_class, entry.name, id=entry.id)
-        for entry in map(catalogue.find, (link.head_id, link.tail_id))
-    )
+    head, tail = (entry.as_entity() for entry in map(catalogue.find, (link.head_id, link.tail_id)))
     return Suggestion(Link(head, link.relation, tail, link.probability), link.why[0], link.probability)
 
 
@@ -219,7 +216,7 @@ def _level_names(catalogue: Catalogue, move: Entry) -> list[str]:
     """In the words of the move's own style, such as Bronze, where it has one for that rank."""
     used = {
         level_rank(entry.level): entry.level
-        for entry in catalogue
-        if entry.level and entry.entity_class is MOVE and entry.style_ids == move.style_ids
+        for entry in catalogue.of_class(MOVE)
+        if entry.level and entry.style_ids == move.style_ids
     }
     return [used.get(rank, name) for rank, name in enumerate(LEVEL_NAMES, 1)]

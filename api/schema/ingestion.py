@@ -1,6 +1,5 @@
 """Importing a syllabus."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import strawberry
@@ -9,7 +8,7 @@ from strawberry.file_uploads import Upload
 from api.context import Info
 from api.schema.jobs import Job
 from ingest.syllabus.feed import syllabus_feed
-from teach.ingesting import IngestSummary, ingest_feeds
+from teach.ingesting import IngestSummary, ingest_uploads
 
 
 @strawberry.type
@@ -22,8 +21,6 @@ class IngestionMutations:
 
         def work(paths: list[Path]) -> IngestSummary:
             feed = syllabus_feed(paths[0], services.catalogue(), style)
-            return ingest_feeds(
-                services, [replace(feed, source=replace(feed.source, location=f"upload:{caller.id}"))]
-            )
+            return ingest_uploads(services, [feed], caller.id)
 
         return Job.of(await info.context.start_job("ingest syllabus", work, [file]))

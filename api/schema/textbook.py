@@ -1,6 +1,5 @@
 """Importing a book."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import strawberry
@@ -8,7 +7,7 @@ from strawberry.file_uploads import Upload
 
 from api.context import Info
 from api.schema.jobs import Job
-from teach.ingesting import IngestSummary, ingest_feeds
+from teach.ingesting import IngestSummary, ingest_uploads
 
 
 @strawberry.type
@@ -25,9 +24,6 @@ class TextbookMutations:
 
             knowledge = Knowledge.read(services.store, services.catalogue())
             feeds = textbook_feeds(paths, knowledge, services.workspace, style)
-            location = f"upload:{caller.id}"
-            return ingest_feeds(
-                services, (replace(it, source=replace(it.source, location=location)) for it in feeds)
-            )
+            return ingest_uploads(services, feeds, caller.id)
 
         return Job.of(await info.context.start_job("ingest textbook", work, [file]))

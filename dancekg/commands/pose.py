@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from dancekg.commands.motion import DancerOption
 from dancekg.output import JsonFlag, emit
 
 app = typer.Typer(help="Check the pose found in a video, or train the pose refiner.", no_args_is_help=True)
@@ -14,7 +15,7 @@ app = typer.Typer(help="Check the pose found in a video, or train the pose refin
 def preview(
     video: Path,
     output: Annotated[Path, typer.Option("--output", "-o", help="The .png or .jpg to write.")],
-    dancer: Annotated[int | None, typer.Option(min=1, help="Counted from the left of the picture.")] = None,
+    dancer: DancerOption = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Draw whom the camera followed and the 3D pose, and say which joints it saw."""

@@ -7,6 +7,7 @@ import typer
 
 from dancekg.commands import ingest
 from dancekg.commands.ingest import RestoreFlag, run_ingest
+from dancekg.commands.motion import DancerOption, FpsOption
 from dancekg.output import JsonFlag, emit, remark, table
 
 if TYPE_CHECKING:
@@ -17,8 +18,6 @@ models_app = typer.Typer(help="Train the models that recognise dance.", no_args_
 app.add_typer(models_app, name="recognition")
 
 Recordings = Annotated[list[Path], typer.Argument(help="Videos or motion files, or folders of them.")]
-Dancer = Annotated[int | None, typer.Option(min=1, help="Of several, counted from the left of the picture.")]
-Fps = Annotated[float | None, typer.Option(help="Frames a second, for a file that does not say.")]
 Output = Annotated[Path, typer.Option("--output", "-o", help="The file to write.")]
 Backbone = Annotated[str, typer.Option(help="A DINOv2 model on the Hugging Face hub, or its folder.")]
 _BACKBONE = "facebook/dinov2-small"
@@ -47,8 +46,8 @@ def motion(
     bpm: Annotated[
         float | None, typer.Option(help="The tempo. Otherwise the music or the motion gives it.")
     ] = None,
-    dancer: Dancer = None,
-    fps: Fps = None,
+    dancer: DancerOption = None,
+    fps: FpsOption = None,
     restore: RestoreFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
@@ -64,8 +63,8 @@ def motion(
 @app.command()
 def recognize(
     files: Recordings,
-    dancer: Dancer = None,
-    fps: Fps = None,
+    dancer: DancerOption = None,
+    fps: FpsOption = None,
     model: Annotated[Path | None, typer.Option(help="A file from `dancekg recognition train`.")] = None,
     as_json: JsonFlag = False,
 ) -> None:

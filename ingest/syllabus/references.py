@@ -66,7 +66,7 @@ class References:
                 if entry := _entry_called(name, entity_class, style, catalogue):
                     if catalogue is self._own:
                         return self._entities[entry.id]
-                    return Entity(entry.entity_class, entry.name, id=entry.id)
+                    return entry.as_entity()
         return None
 
     def _advice(self, name: str, classes: tuple[EntityClass, ...], style: str | None) -> str:

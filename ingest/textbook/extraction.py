@@ -168,7 +168,7 @@ class Extraction:
         styled = Entity(entry.entity_class, entry.name, term.style.name) if term and term.style else None
         if styled and styled.key == entry.id and not self._knowledge.catalogue.get(entry.id):
             return styled
-        return Entity(entry.entity_class, entry.name, id=entry.id)
+        return entry.as_entity()
 
 
 def _description(term: Term) -> dict[str, str | None]:

@@ -7,7 +7,6 @@ from ingest.youtube.findings import Finding
 from ingest.youtube.linking import Linker
 from ingest.youtube.purpose import Purpose, level_in
 from ingest.youtube.video import ID_PREFIX, Cue, Video
-from kg.catalogue import Entry
 from kg.claims import Claim
 from kg.ontology import RESOURCE, Relation
 from kg.records import Entity, Link, Record, Retraction, Suggestion
@@ -44,7 +43,7 @@ def video_records(videos: Sequence[Video], linker: Linker) -> Iterator[Record]:
         name = video.title or bare.name
         yield replace(bare, name=name, properties={**bare.properties, **properties})
         for style in reading.styles:
-            yield Link(bare, Relation.BELONGS_TO_STYLE, _entity_of(style), STYLE_CONFIDENCE)
+            yield Link(bare, Relation.BELONGS_TO_STYLE, style.as_entity(), STYLE_CONFIDENCE)
         relation = Relation.RELATED_TO if reading.purpose is Purpose.PERFORMANCE else Relation.TEACHES
         yield from _links(video, relation, reading.findings)
 
@@ -75,9 +74,5 @@ def _links(video: Video, relation: Relation, findings: Iterable[Finding]) -> Ite
             "evidence": evidence,
             "start_seconds": finding.start_seconds,
         }
-        link = Link(bare_entity(video), relation, _entity_of(finding.entry), finding.confidence, properties)
+        link = Link(bare_entity(video), relation, finding.entry.as_entity(), finding.confidence, properties)
         yield Suggestion(link, finding.doubt, finding.confidence) if finding.doubt else link
-
-
-def _entity_of(entry: Entry) -> Entity:
-    return Entity(entry.entity_class, entry.name, id=entry.id)

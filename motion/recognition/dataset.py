@@ -1,7 +1,6 @@
 """The files of AIST++, wherever the user keeps them: a folder or a zip, whole or in part."""
 
 import zipfile
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 
 from runtime.errors import BadInputError, LimitError
+from runtime.files import ZIP_DAMAGE
 
 IGNORE_LIST = "ignore_list.txt"
 # The largest motion file that AIST++ publishes has under 1 MB.
@@ -29,7 +29,7 @@ class SequenceFile:
             raise LimitError(f"It is larger than {MAX_SEQUENCE_MEGABYTES} MB.", _FIX)
         try:
             return self._read()
-        except (OSError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
+        except ZIP_DAMAGE as error:
             raise BadInputError(f"It cannot be read: {error}.", "Download it again.") from error
 
 

@@ -1,14 +1,13 @@
 """The zip files of XML that EPUB and DOCX are. Nothing is unpacked to disk, and no entity is expanded."""
 
 import zipfile
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from xml.parsers import expat
 
 from runtime.errors import BadInputError, LimitError
-from runtime.files import open_zip
+from runtime.files import ZIP_DAMAGE, open_zip
 
 MAX_UNPACKED_MEGABYTES = 2000
 MAX_MARKUP_MEGABYTES = 64
@@ -47,7 +46,7 @@ class Package:
         try:
             with self._archive.open(info) as file:
                 return file.read(info.file_size + 1)
-        except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
+        except ZIP_DAMAGE as error:
             raise self.damaged(f"its part {member!r} cannot be unpacked") from error
 
     def parse(
