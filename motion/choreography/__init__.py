@@ -1,0 +1,1 @@
+"""Street-dance routines for any song."""
