@@ -16,6 +16,8 @@ class Settings(BaseSettings):
     dancekg_home: Path = platformdirs.user_data_path("dancekg")
     # How long a database that started by itself waits for the next command before it stops.
     dancekg_linger_seconds: float = Field(default=5, ge=0)
+    # A PostgreSQL for learners, tokens, jobs and the review queue. Without it, they are in the workspace.
+    dancekg_state_url: SecretStr = SecretStr("")
 
     # A Neo4j that runs elsewhere. Without it, the workspace's own database is used.
     neo4j_uri: str | None = None

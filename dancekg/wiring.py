@@ -12,7 +12,8 @@ from teach.services import Services
 
 
 def open_workspace() -> Workspace:
-    return Workspace.open(read_settings().dancekg_home)
+    settings = read_settings()
+    return Workspace.open(settings.dancekg_home, settings.dancekg_state_url.get_secret_value() or None)
 
 
 def local_server(workspace: Workspace, engine: str | None = None) -> LocalServer:

@@ -4,8 +4,10 @@ import os
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 from runtime.errors import BadInputError, LimitError
 
@@ -13,18 +15,32 @@ from runtime.errors import BadInputError, LimitError
 ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError)
 
 
-def write_atomically(path: Path, content: bytes) -> None:
-    """The file is readable by its owner alone."""
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """What the block writes appears at `path` whole or not at all, readable by its owner alone."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.NamedTemporaryFile(dir=path.parent, prefix=".writing-", delete=False) as partial:
+    descriptor, partial = tempfile.mkstemp(dir=path.parent, prefix=".writing-")
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            yield file
+            file.flush()
+            os.fsync(descriptor)
+        Path(partial).replace(path)
+    except BaseException:
+        Path(partial).unlink(missing_ok=True)
+        raise
+    if os.name == "posix":
+        # The new name survives a power cut only once its folder is synced too.
+        folder = os.open(path.parent, os.O_RDONLY)
         try:
-            partial.write(content)
-            partial.flush()
-            os.fsync(partial.fileno())
-        except BaseException:
-            Path(partial.name).unlink()
-            raise
-    Path(partial.name).replace(path)
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    with replacing(path) as file:
+        file.write(content)
 
 
 def require_file(path: Path, max_megabytes: int) -> None:

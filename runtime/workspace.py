@@ -17,14 +17,16 @@ FORMAT_VERSION = 1
 
 
 class Workspace:
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, state_url: str | None = None) -> None:
         self.root = root.expanduser().resolve()
+        # The PostgreSQL that holds the state. Without one, it is in a file here.
+        self.state_url = state_url
         self._manifest = self.root / "workspace.json"
 
     @classmethod
-    def open(cls, root: Path) -> "Workspace":
+    def open(cls, root: Path, state_url: str | None = None) -> "Workspace":
         """Make the workspace if it is new, and refuse one that a later release wrote."""
-        workspace = cls(root)
+        workspace = cls(root, state_url)
         workspace.root.mkdir(mode=0o700, parents=True, exist_ok=True)
         version = workspace.recall("format")
         if version is None:
