@@ -46,6 +46,11 @@ class Catalogue:
     def __len__(self) -> int:
         return len(self._entries)
 
+    def prepare(self) -> None:
+        """Build the indexes that the first look-up or search would otherwise wait for."""
+        self.named("")
+        self.search("")
+
     def get(self, entity_id: str) -> Entry | None:
         return self._entries.get(entity_id)
 
@@ -70,7 +75,7 @@ class Catalogue:
         """The entities most like `text`, each with a score up to 1."""
         entries, index = self._index
         style_id = self.find(style, STYLE).id if style else None
-        hits = index.search(text, limit, lambda position: self._fits(entries[position], classes, style_id))
+        hits = index.search(text, limit, lambda position: self.fits(entries[position], classes, style_id))
         return [(entries[position], round(score, 4)) for position, score in hits]
 
     def find(self, text: str, entity_class: EntityClass | None = None, style: str | None = None) -> Entry:
@@ -79,10 +84,10 @@ class Catalogue:
         style_id = self.find(style, STYLE).id if style else None
         by_id = self.get(self._redirects.graph_key(text)) if not is_link(text) else None
         candidates = [by_id] if by_id else self.named(text)
-        matches = [entry for entry in candidates if self._fits(entry, classes, style_id)]
+        matches = [entry for entry in candidates if self.fits(entry, classes, style_id)]
         if not matches:
             labelled = self._by_label.get(match_key(text), [])
-            matches = [entry for entry in labelled if self._fits(entry, classes, style_id)]
+            matches = [entry for entry in labelled if self.fits(entry, classes, style_id)]
         matches = [entry for entry in matches if entry.entity_class is not RESOURCE] or matches
         matches = prefer_main_name(matches, text)
         if len(matches) == 1:
@@ -100,15 +105,15 @@ class Catalogue:
         hits = self.search(text, SUGGESTED, classes, style) or self.search(text, SUGGESTED, classes)
         nearest = [self.label(entry) for entry, _ in hits]
         if not nearest:
-            labels = [self.label(entry) for entry in self if self._fits(entry, classes, None)]
+            labels = [self.label(entry) for entry in self if self.fits(entry, classes, None)]
             nearest = [
                 hit[0] for hit in process.extract(text, labels, scorer=fuzz.WRatio, processor=fold, limit=3)
             ]
         if not nearest:
-            return "The graph has none yet: run `dancekg demo` or `dancekg ingest syllabus FILE`."
+            return "The graph has none yet: import a syllabus first."
         return f"The nearest: {'; '.join(nearest)}."
 
-    def _fits(self, entry: Entry, classes: Collection[EntityClass], style_id: str | None) -> bool:
+    def fits(self, entry: Entry, classes: Collection[EntityClass], style_id: str | None) -> bool:
         if classes and entry.entity_class not in classes:
             return False
         if style_id is None or style_id in entry.style_ids:
@@ -117,6 +122,10 @@ class Catalogue:
         return any(
             style_id in self._entries[own].style_ids for own in entry.style_ids if own in self._entries
         )
+
+    @cached_property
+    def alphabetical(self) -> list[Entry]:
+        return sorted(self, key=lambda entry: (fold(entry.name), entry.id))
 
     @cached_property
     def _by_class(self) -> dict[EntityClass, list[Entry]]:

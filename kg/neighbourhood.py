@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cypher import query
+from kg.catalogue import Catalogue
 from kg.claims import CURATOR, View, authority, decode_seen
 from kg.ontology import Relation
 from kg.records import ALLOWING_SOURCES
@@ -12,7 +13,7 @@ from kg.store import Store
 from kg.values import as_number, as_texts
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Edge:
     """A link as seen from one of its ends."""
 
@@ -50,7 +51,21 @@ class Edge:
 
 def properties_of_entities(store: Store, ids: Sequence[str]) -> dict[str, View]:
     rows = store.read(query("read_entities"), rows=[{"id": entity_id} for entity_id in ids])
-    return {row["properties"]["id"]: row["properties"] for row in rows}
+    return {entity_id: {} for entity_id in ids} | {row["properties"]["id"]: row["properties"] for row in rows}
+
+
+def edges_of_entities(store: Store, catalogue: Catalogue, ids: Sequence[str]) -> dict[str, list[Edge]]:
+    """A link from a figure to itself is listed twice, as leading out and in."""
+    relations = {str(relation): relation for relation in Relation}
+    ordered: dict[str, dict[tuple[object, ...], Edge]] = {entity_id: {} for entity_id in ids}
+    for own, name, out, other_id, properties in store.read(query("edges_of_entities"), ids=list(ids))[0][
+        "rows"
+    ]:
+        if name in relations and isinstance(other_id, str) and (other := catalogue.get(other_id)):
+            for outgoing in (True, False) if own == other_id else (out,):
+                edge = Edge(relations[name], outgoing, other_id, properties)
+                ordered[own][name, not outgoing, other.name, other_id] = edge
+    return {own: [edges[key] for key in sorted(edges)] for own, edges in ordered.items()}
 
 
 def edges_around(

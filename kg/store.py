@@ -1,10 +1,12 @@
 """The graph database, Neo4j or embedded, through the official driver."""
 
 import logging
+import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import neo4j
@@ -18,6 +20,7 @@ Result = TypeVar("Result")
 
 RETRY_SECONDS = 8
 
+_OUTAGES = (exceptions.ServiceUnavailable, exceptions.SessionExpired)
 _CHANGES = (
     *("nodes_created", "nodes_deleted", "relationships_created", "relationships_deleted"),
     *("properties_set", "labels_added", "labels_removed"),
@@ -39,6 +42,8 @@ class Address:
     username: str
     password: str = field(repr=False)
     database: str | None = None
+    # The embedded database's folder. It numbers no commits, so its files are what shows a change.
+    files: Path | None = None
 
 
 class Transaction:
@@ -55,6 +60,8 @@ class Store:
     def __init__(self, driver: neo4j.Driver, address: Address) -> None:
         self._driver = driver
         self.address = address
+        # Whether the last attempt to reach it failed.
+        self.is_down = False
 
     @classmethod
     @contextmanager
@@ -82,6 +89,14 @@ class Store:
     def read(self, text: str, **parameters: Any) -> list[Row]:
         with self._session() as session:
             return session.execute_read(lambda transaction: Transaction(transaction).run(text, **parameters))
+
+    def version(self) -> object:
+        """Differs from the last one if anything was committed since, and sometimes if nothing was."""
+        # With no retry, so that an outage is known at once.
+        with self._session() as session:
+            session.run("RETURN 1").consume()
+            bookmarks = session.last_bookmarks().raw_values
+        return _stamps(self.address.files) if self.address.files else bookmarks or object()
 
     def write(self, text: str, **parameters: Any) -> list[Row]:
         return self.transact(lambda transaction: transaction.run(text, **parameters))
@@ -119,11 +134,21 @@ class Store:
 
     @contextmanager
     def _session(self) -> Iterator[neo4j.Session]:
-        with (
-            _explained(self.address),
-            self._driver.session(database=self.address.database, fetch_size=-1) as s,
-        ):
-            yield s
+        with _explained(self.address):
+            try:
+                with self._driver.session(database=self.address.database, fetch_size=-1) as session:
+                    yield session
+            except _OUTAGES:
+                self.is_down = True
+                raise
+            self.is_down = False
+
+
+def _stamps(folder: Path) -> object:
+    try:
+        return {file.name: (file.stat().st_mtime_ns, file.stat().st_size) for file in os.scandir(folder)}
+    except FileNotFoundError:
+        return object()
 
 
 def _run_without_writing(session: neo4j.Session, text: str) -> list[Row]:
@@ -148,7 +173,7 @@ def _explained(address: Address) -> Iterator[None]:
             f"The database at {address.uri} refused the password of user {address.username!r}.",
             "Check NEO4J_USERNAME and NEO4J_PASSWORD.",
         ) from error
-    except (exceptions.ServiceUnavailable, exceptions.SessionExpired) as error:
+    except _OUTAGES as error:
         raise UnavailableError(
             f"The database at {address.uri} is down or cannot be reached.", "Start it, or correct NEO4J_URI."
         ) from error

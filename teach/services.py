@@ -2,7 +2,7 @@
 
 import hashlib
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import replace
 from importlib.metadata import version
@@ -14,8 +14,9 @@ from kg.catalogue import Catalogue
 from kg.claims import link_key
 from kg.deleted_links import DeletedLinks
 from kg.ledger import Ledger
-from kg.live_catalogue import LiveCatalogue
+from kg.live_graph import LiveGraph
 from kg.records import Feed
+from kg.snapshot import Snapshot
 from kg.store import Address, Store
 from runtime.progress import task
 from runtime.workspace import Workspace
@@ -55,9 +56,22 @@ class Services:
 
         return ReviewQueue(self.state)
 
+    def graph(self) -> Snapshot:
+        """At most a moment old."""
+        return self._live_graph.current()
+
+    def graph_at_hand(self) -> Snapshot | None:
+        return self._parts["graph"].at_hand() if "graph" in self._parts else None
+
+    def watching_graph(self) -> AbstractContextManager[None]:
+        return self._live_graph.watching()
+
     def catalogue(self) -> Catalogue:
-        """At most a second old."""
-        return self._live_catalogue.current()
+        return self.graph().catalogue
+
+    def cached(self, name: Hashable, build: Callable[[], Part]) -> Part:
+        """What `build` makes from the graph, kept until the graph changes."""
+        return self.graph().cached(name, build)
 
     def ingest(self, feed: Feed, *, restore: bool = False) -> "IngestReport":
         from kg.ingestion import ingest, unchanged_since_last_time
@@ -88,12 +102,12 @@ class Services:
             with task("Waiting for another ingest to finish"):
                 turn.acquire()
         try:
-            self._live_catalogue.expire()
+            self._live_graph.expire()
             yield Ledger.read(self.store)
         finally:
             turn.release()
-            if "catalogue" in self._parts:
-                self._live_catalogue.expire()
+            if "graph" in self._parts:
+                self._live_graph.expire()
 
     def close(self) -> None:
         if "state" in self._parts:
@@ -107,8 +121,8 @@ class Services:
             return self._closing.enter_context(Store.connect(address))
 
     @property
-    def _live_catalogue(self) -> LiveCatalogue:
-        return self._part("catalogue", lambda: LiveCatalogue(self.store))
+    def _live_graph(self) -> LiveGraph:
+        return self._part("graph", lambda: LiveGraph(self.store))
 
     def _part(self, name: str, make: Callable[[], Part]) -> Part:
         with self._opening:

@@ -64,7 +64,8 @@ class LocalServer:
 
     def address(self) -> Address:
         uri = f"bolt://{LOOPBACK}:{self._run.launch().ports.bolt}"
-        return Address(uri, self.engine.username, self.password_file.read_text(), "neo4j")
+        files = self._run.home / "databases" / "neo4j" if isinstance(self.engine, ArcadeDB) else None
+        return Address(uri, self.engine.username, self.password_file.read_text(), "neo4j", files)
 
     def status(self) -> dict[str, str | bool]:
         if not self.is_running():

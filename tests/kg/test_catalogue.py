@@ -84,7 +84,7 @@ def test_marks_that_make_another_word_are_kept():
 
 
 def test_hand_typed_nodes_are_adopted(services, store, monkeypatch):
-    monkeypatch.setattr("kg.live_catalogue.MAX_AGE_SECONDS", 0)
+    monkeypatch.setattr("kg.live_graph.MAX_AGE_SECONDS", 0)
     services.ingest(feed(move("Whisk"), Entity(STYLE, "Waltz", aliases=["Slow Waltz"])))
     store.write("CREATE (:Move {name: 'X'}), (:Move {name: 'X'}), (:Skill {name: 7, aliases: 'Seven'})")
     store.write("CREATE (:Move {name: 'Hover', style: 'slow waltz'})-[:FOLLOWED_BY]->(:Move {name: 'Y'})")
