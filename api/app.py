@@ -1,82 +1,116 @@
-"""The web application: GraphQL behind the gate, and a health check."""
+"""The web application: GraphQL behind the gate, the teachers' app, and what operators watch."""
 
 import asyncio
-import json
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
+from pathlib import Path
 
-import orjson
-from cross_web import HTTPException
+import prometheus_client
+import pydantic
 from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.middleware.cors import CORSMiddleware
+from starlette.middleware.gzip import GZipMiddleware
 from starlette.requests import Request
-from starlette.responses import JSONResponse, PlainTextResponse, Response
-from starlette.routing import Route, WebSocketRoute, request_response
-from starlette.websockets import WebSocket
-from strawberry.asgi import GraphQL
+from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.routing import Mount, Route, WebSocketRoute, request_response
+from starlette.staticfiles import StaticFiles
+from starlette.types import Scope
+from starlette.websockets import WebSocketClose
 
-from api.context import Context
-from api.gate import Gate
-from api.jobs import Jobs
+from api.admission import Admission
+from api.context import Backend
+from api.endpoint import HttpEndpoint, SocketEndpoint
+from api.envelope import Envelope
+from api.errors import UnauthenticatedError, explained
+from api.gate import Gate, address_of, at_most
+from api.options import ServerOptions
 from api.outputs import remove_old_files, serve_output
-from api.schema import schema
-from api.tokens import Tokens
-from cypher import query
-from runtime.errors import DanceKGError
+from api.tokens import Role, Tokens
+from runtime.errors import BadInputError
 from teach.services import Services
 
-WELCOME = """DanceKG is running.
-
-POST GraphQL to /graphql, with the header "Authorization: Bearer TOKEN".
-`dancekg token owner` prints a token, and `dancekg schema` prints the schema.
-"""
+WEB_APP = Path(__file__).with_name("static")
 
 
-class Endpoint(GraphQL[Context, None]):
-    def __init__(self, services: Services, jobs: Jobs) -> None:
-        # Strawberry's GraphiQL page would load its scripts from a CDN.
-        super().__init__(schema, graphql_ide=None, multipart_uploads_enabled=True)
-        self._services = services
-        self._jobs = jobs
-
-    async def get_context(self, request: Request | WebSocket, response: Response | WebSocket) -> Context:
-        return Context(self._services, self._jobs, request.user)
-
-    def decode_json(self, data: str | bytes) -> object:
-        # Unlike json, orjson refuses deep nesting and broken Unicode with an ordinary error.
-        decoded = orjson.loads(data)
-        if not isinstance(decoded, dict):
-            raise HTTPException(400, 'Send one JSON object, such as {"query": "{ __typename }"}.')
-        return decoded
-
-    def encode_json(self, data: object) -> str:
-        return json.dumps(data, separators=(",", ":"), default=str)
+class SignIn(pydantic.BaseModel):
+    code: str
 
 
-def create_app(services: Services) -> Starlette:
-    jobs = Jobs(services.state)
-    tokens = Tokens(services.state)
-    graphql = Gate(Endpoint(services, jobs), tokens)
-    files = Gate(request_response(partial(serve_output, services.workspace)), tokens)
+class WebApp(StaticFiles):
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        response = await super().get_response(path, scope)
+        # An asset's name changes with its content. A page must be asked for again after an upgrade.
+        lasting = Path(path).parent.name == "assets"
+        response.headers["Cache-Control"] = "max-age=31536000, immutable" if lasting else "no-cache"
+        return response
 
-    def health(request: Request) -> Response:
+
+def create_app(services: Services, options: ServerOptions) -> Starlette:
+    backend, tokens = Backend(services), Tokens(services.state)
+    admission = Admission(tokens, options.requests_per_second)
+
+    async def sign_in(request: Request) -> Response:
+        admission.rate.spend(address_of(request.scope))
+        body = await Request(request.scope, at_most(1, request.headers, request.receive)).body()
         try:
-            services.store.read(query("schema_version"))
-        except DanceKGError:
-            return JSONResponse({"status": "the database is down"}, 503)
+            code = SignIn.model_validate_json(body).code
+        except pydantic.ValidationError as error:
+            raise BadInputError("The request holds no code.", 'POST {"code": "…"}.') from error
+        if secret := await asyncio.to_thread(tokens.redeem, code):
+            return JSONResponse({"token": secret}, headers={"Cache-Control": "no-store"})
+        raise UnauthenticatedError(
+            "This link was used already, or is too old.", "`dancekg token link` prints a new one."
+        )
+
+    def ready(request: Request) -> Response:
+        parts = {"graph": services.store.version, "records": lambda: tokens.caller("")}
+        for name, probe in parts.items():
+            try:
+                probe()
+            except Exception as error:
+                explained(error, "readiness")
+                return JSONResponse({"status": f"the {name} cannot be reached"}, 503)
         return JSONResponse({"status": "ok"})
 
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
         remove_old_files(services.workspace)
-        yield
-        await asyncio.to_thread(jobs.close)
+        with services.watching_graph():
+            yield
+            await asyncio.to_thread(backend.jobs.close)
 
     routes = [
-        Route("/", lambda request: PlainTextResponse(WELCOME)),
-        Route("/healthz", health),
-        Route("/graphql", graphql),
-        Route("/files/{key:uuid}", files),
-        WebSocketRoute("/graphql", graphql),
+        Route("/graphql", Gate(HttpEndpoint(backend), admission)),
+        WebSocketRoute("/graphql", SocketEndpoint(backend, admission, options.origins)),
+        Route(
+            "/files/{key:uuid}", Gate(request_response(partial(serve_output, services.workspace)), admission)
+        ),
+        Route("/signin", sign_in, methods=["POST"]),
+        Route("/healthz", _alive),
+        Route("/readyz", ready),
+        Route("/metrics", Gate(request_response(_metrics), admission)),
+        Route("/graphiql", RedirectResponse("graphiql.html")),
+        WebSocketRoute("/{path:path}", WebSocketClose()),
+        Mount("/", GZipMiddleware(WebApp(directory=WEB_APP, html=True, check_dir=False), compresslevel=3)),
     ]
-    return Starlette(routes=routes, lifespan=lifespan)
+    sharing = Middleware(
+        CORSMiddleware,
+        allow_origins=options.origins,
+        allow_methods=["GET", "POST"],
+        allow_headers=["*"],
+        expose_headers=["Retry-After", "Content-Disposition"],
+    )
+    middleware = [*([sharing] if options.origins else []), Middleware(Envelope, options.origins)]
+    return Starlette(routes=routes, middleware=middleware, lifespan=lifespan)
+
+
+async def _alive(request: Request) -> Response:
+    return JSONResponse({"status": "ok"})
+
+
+def _metrics(request: Request) -> Response:
+    if request.user.learner:
+        request.user.require(Role.TEACHER)
+    return Response(prometheus_client.generate_latest(), media_type=prometheus_client.CONTENT_TYPE_LATEST)

@@ -2,50 +2,59 @@
 
 import asyncio
 import tempfile
-from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import replace
 from pathlib import Path
 
 import strawberry
-from strawberry.dataloader import DataLoader
 
+from api.batching import Batcher
 from api.jobs import Jobs, JobState
 from api.limits import MAX_RESULTS
+from api.outputs import remove_old_files
 from api.tokens import Caller, Role
 from api.uploads import naming_uploads, save_uploads
 from kg.catalogue import Catalogue
 from kg.claims import View
-from kg.neighbourhood import Edge, edges_around, properties_of_entities
-from kg.ontology import Relation
+from kg.neighbourhood import Edge
+from kg.snapshot import Snapshot
 from runtime.errors import LimitError
 from teach.services import Services
 
 
-@dataclass(frozen=True)
-class EdgePage:
-    relations: tuple[Relation, ...]
-    directions: tuple[bool, ...]
-    first: int
-    offset: int
+class Backend:
+    """What all requests share."""
+
+    def __init__(self, services: Services) -> None:
+        self.services = services
+        self.jobs = Jobs(services.state)
+        self.properties = Batcher[str, View](lambda ids: services.graph().properties(ids))
+        self.edges = Batcher[str, list[Edge]](lambda ids: services.graph().edges(ids))
 
 
 class Context:
     """Resolvers run on the event loop, so whatever blocks goes through `asyncio.to_thread` or a job."""
 
-    def __init__(self, services: Services, jobs: Jobs, caller: Caller) -> None:
-        self.services = services
-        self.jobs = jobs
+    def __init__(self, backend: Backend, caller: Caller) -> None:
+        self.backend = backend
+        self.services = backend.services
+        self.jobs = backend.jobs
         self.caller = caller
         self._results = 0
-        self._catalogue: asyncio.Future[Catalogue] | None = None
+
+    async def graph(self) -> Snapshot:
+        return self.services.graph_at_hand() or await asyncio.to_thread(self.services.graph)
 
     async def catalogue(self) -> Catalogue:
-        """One view of the names for the whole request."""
-        if self._catalogue is None:
-            self._catalogue = asyncio.ensure_future(asyncio.to_thread(self.services.catalogue))
-        return await asyncio.shield(self._catalogue)
+        return (await self.graph()).catalogue
+
+    async def properties(self, entity_id: str) -> View:
+        known = (await self.graph()).known_properties.get(entity_id)
+        return await self.backend.properties.load(entity_id) if known is None else known
+
+    async def edges(self, entity_id: str) -> list[Edge]:
+        known = (await self.graph()).known_edges.get(entity_id)
+        return await self.backend.edges.load(entity_id) if known is None else known
 
     def spend(self, results: int) -> None:
         """Nested lists multiply, so a request's results are counted as it runs."""
@@ -55,37 +64,32 @@ class Context:
                 f"The answer would hold more than {MAX_RESULTS:,} results.", "Lower `first`, or nest less."
             )
 
-    @cached_property
-    def properties(self) -> DataLoader[str, View]:
-        async def load(ids: list[str]) -> list[View]:
-            found = await asyncio.to_thread(lambda: properties_of_entities(self.services.store, ids))
-            return [found.get(entity_id, {}) for entity_id in ids]
-
-        return DataLoader(load)
-
-    @cached_property
-    def edges(self) -> DataLoader[tuple[str, EdgePage], list[Edge]]:
-        return DataLoader(lambda keys: asyncio.to_thread(self._read_edges, keys))
-
     async def start_job(
-        self, kind: str, work: Callable[[list[Path]], object], files: Sequence[object] = ()
+        self,
+        kind: str,
+        work: Callable[[list[Path]], object],
+        files: Sequence[object] = (),
+        learner: str | None = None,
     ) -> JobState:
-        """Run `work` in the background on copies of the uploaded `files`, which are deleted afterwards."""
-        self.caller.require(Role.TEACHER)
+        """Run `work` in the background on copies of the uploaded `files`, which are deleted afterwards.
+
+        A job about a `learner` is erased with them, and their own token may start it.
+        """
+        if learner is None or learner != self.caller.learner:
+            self.caller.require(Role.TEACHER)
+        viewer = replace(self.caller.viewer, learner=learner)
 
         def submit() -> JobState:
+            remove_old_files(self.services.workspace)
             folder = tempfile.TemporaryDirectory(dir=self.services.workspace.folder("uploads"))
-            paths = save_uploads(files, Path(folder.name))
-            return self.jobs.submit(self.caller, kind, lambda: naming_uploads(work, paths), folder.cleanup)
+            try:
+                paths = save_uploads(files, Path(folder.name))
+                return self.jobs.submit(viewer, kind, lambda: naming_uploads(work, paths), folder.cleanup)
+            except BaseException:
+                folder.cleanup()
+                raise
 
         return await asyncio.to_thread(submit)
-
-    def _read_edges(self, keys: list[tuple[str, EdgePage]]) -> list[list[Edge]]:
-        ids: defaultdict[EdgePage, list[str]] = defaultdict(list)
-        for entity_id, page in keys:
-            ids[page].append(entity_id)
-        found = {page: edges_around(self.services.store, ids[page], **vars(page)) for page in ids}
-        return [found[page].get(entity_id, []) for entity_id, page in keys]
 
 
 Info = strawberry.Info[Context, None]

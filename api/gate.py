@@ -1,70 +1,46 @@
-"""Check a request's token and size before any of it is parsed."""
-
-import asyncio
+"""Check a request's token, rate and size before any of it is parsed."""
 
 from starlette.datastructures import Headers
-from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from api.admission import Admission
 from api.limits import MAX_REQUEST_MEGABYTES, MAX_UPLOAD_MEGABYTES
-from api.tokens import Role, Tokens
-from runtime.errors import DanceKGError, LimitError
-
-
-class UnauthenticatedError(DanceKGError):
-    code = "UNAUTHENTICATED"
+from runtime.errors import LimitError
 
 
 class Gate:
-    def __init__(self, app: ASGIApp, tokens: Tokens) -> None:
+    def __init__(self, app: ASGIApp, admission: Admission) -> None:
         self._app = app
-        self._tokens = tokens
+        self._admission = admission
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        try:
-            await self._admit(scope, receive, send)
-        except UnauthenticatedError as error:
-            await _refusal(error, 401, {"WWW-Authenticate": "Bearer"})(scope, receive, send)
-        except LimitError as error:
-            await _refusal(error, 413)(scope, receive, send)
-
-    async def _admit(self, scope: Scope, receive: Receive, send: Send) -> None:
         headers = Headers(scope=scope)
-        scheme, _, secret = headers.get("authorization", "").partition(" ")
-        caller = (
-            await asyncio.to_thread(self._tokens.caller, secret.strip())
-            if scheme.lower() == "bearer"
-            else None
-        )
-        if caller is None:
-            raise UnauthenticatedError(
-                "The request has no valid token.",
-                "Send the header `Authorization: Bearer TOKEN`. `dancekg token owner` prints a token.",
-            )
-        uploads = headers.get("content-type", "").startswith("multipart/form-data") and caller.role.covers(
-            Role.TEACHER
-        )
+        caller = await self._admission.admit(headers.get("authorization", ""), address_of(scope))
+        uploads = caller.has_records and headers.get("content-type", "").startswith("multipart/form-data")
         megabytes = MAX_UPLOAD_MEGABYTES if uploads else MAX_REQUEST_MEGABYTES
-        too_large = LimitError(
-            f"The request is larger than {megabytes} MB.",
-            "Send less at a time. Files go by multipart upload, with a teacher's token.",
-        )
-        allowance = megabytes * 2**20
-        if int(headers.get("content-length", 0)) > allowance:
-            raise too_large
-
-        async def counted() -> Message:
-            nonlocal allowance
-            message = await receive()
-            allowance -= len(message.get("body", b""))
-            if allowance < 0:
-                raise too_large
-            return message
-
-        await self._app({**scope, "user": caller}, counted, send)
+        await self._app({**scope, "user": caller}, at_most(megabytes, headers, receive), send)
 
 
-def _refusal(error: DanceKGError, status: int, headers: dict[str, str] | None = None) -> JSONResponse:
-    return JSONResponse(
-        {"errors": [{"message": str(error), "extensions": {"code": error.code}}]}, status, headers
-    )
+def address_of(scope: Scope) -> str:
+    return str(scope["client"][0]) if scope.get("client") else ""
+
+
+def at_most(megabytes: int, headers: Headers, receive: Receive) -> Receive:
+    received = 0
+
+    def check(size: int) -> None:
+        if size > megabytes * 2**20:
+            raise LimitError(
+                f"The request is larger than {megabytes} MB.",
+                "Send less at a time. Files go by multipart upload, with a teacher's token.",
+            )
+
+    async def counted() -> Message:
+        nonlocal received
+        message = await receive()
+        received += len(message.get("body", b""))
+        check(received)
+        return message
+
+    check(int(headers.get("content-length", 0)))
+    return counted

@@ -1,7 +1,10 @@
-"""Long work runs in the background, one job at a time, and reports its progress."""
+"""Long work runs in the background. Its state is in the database, so any replica can report or cancel it."""
 
 import logging
+import threading
+import time
 import uuid
+from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
@@ -12,16 +15,22 @@ from typing import Any
 import orjson
 import sqlalchemy as sa
 
-from api.errors import UNEXPECTED
-from api.tokens import Caller
+from api import metrics
+from api.errors import explained
 from runtime import progress
 from runtime.errors import DanceKGError, LimitError, NotFoundError, UnavailableError
 from runtime.state.tables import jobs
+from teach.viewer import Viewer
 
 logger = logging.getLogger("dancekg.api")
 
-MAX_WAITING = 50
+PREFIX = "job:"
+MAX_RUNNING = 2
+MAX_WAITING = 20
 KEPT_FOR = timedelta(days=7)
+HEARTBEAT_SECONDS = 0.5
+# A server that has said nothing of its job for this long has died.
+SILENCE_SECONDS = 20
 INTERRUPTED = UnavailableError("The server stopped before the job was done.", "Submit it again.")
 
 
@@ -30,6 +39,11 @@ class JobStatus(StrEnum):
     RUNNING = "running"
     DONE = "done"
     FAILED = "failed"
+    CANCELLED = "cancelled"
+
+
+_CANCELLING = "cancelling"
+_UNFINISHED = (JobStatus.WAITING, JobStatus.RUNNING, _CANCELLING)
 
 
 @dataclass(frozen=True)
@@ -37,86 +51,201 @@ class JobState:
     id: str
     kind: str
     status: JobStatus
+    created_at: datetime
     stage: str | None = None
     progress: float | None = None
-    result: Any = None
     error: str | None = None
+    error_code: str | None = None
+
+    @property
+    def finished(self) -> bool:
+        return self.status not in _UNFINISHED
+
+
+class _Stopped(BaseException):
+    """Raised inside a job's work. No handler of ordinary errors can swallow it."""
+
+
+@dataclass
+class _Live:
+    task: progress.Task | None = None
+    stopped: bool = False
+    future: Future[None] | None = None
 
 
 class Jobs:
+    """Jobs of one kind run in turn, so that a long training does not hold up a comparison."""
+
     def __init__(self, state: sa.Engine) -> None:
         self._state = state
-        self._worker = ThreadPoolExecutor(1, "job")
-        # The unfinished jobs, each with the task that it last reported.
-        self._live: dict[str, progress.Task | None] = {}
-        self._stopping = False
+        self._lanes: defaultdict[str, ThreadPoolExecutor] = defaultdict(lambda: ThreadPoolExecutor(1, "job"))
+        self._turns = threading.Semaphore(MAX_RUNNING)
+        self._live: dict[str, _Live] = {}
+        self._submitting = threading.Lock()
+        self._closed = threading.Event()
+        self._heart = threading.Thread(target=self._beat, daemon=True)
+        self._heart.start()
 
     def submit(
-        self,
-        caller: Caller,
-        kind: str,
-        work: Callable[[], object],
-        finally_: Callable[[], None] = lambda: None,
+        self, viewer: Viewer, kind: str, work: Callable[[], object], finally_: Callable[[], None]
     ) -> JobState:
-        """`work` returns dataclasses, lists or dicts. `finally_` is called whether or not it ever runs."""
-        if len(self._live) >= MAX_WAITING:
+        """`work` returns dataclasses, lists or dicts. `finally_` is called if the job was accepted."""
+        key, now = uuid.uuid4().hex, datetime.now(UTC)
+        with self._submitting:
+            with self._state.begin() as connection:
+                connection.execute(jobs.delete().where(jobs.c.created_at < now - KEPT_FOR))
+                alive = jobs.c.status.in_(_UNFINISHED), jobs.c.heartbeat > time.time() - SILENCE_SECONDS
+                if connection.scalar(_count(*_visible(viewer), *alive)) >= MAX_WAITING:
+                    raise LimitError(
+                        f"{MAX_WAITING} of your jobs are waiting already.", "Cancel some, or wait for them."
+                    )
+                own = {"owner": viewer.account, "learner_id": viewer.learner, "heartbeat": time.time()}
+                connection.execute(
+                    jobs.insert().values(id=key, kind=kind, status=JobStatus.WAITING, created_at=now, **own)
+                )
+            live = self._live[key] = _Live()
+            live.future = self._lanes[kind].submit(self._run, key, kind, live, work)
+
+        def finish(future: Future[None]) -> None:
             finally_()
-            raise LimitError(
-                f"{MAX_WAITING} jobs are waiting already.", "Submit this one when some are done."
-            )
-        job, now = JobState(uuid.uuid4().hex, kind, JobStatus.WAITING), datetime.now(UTC)
-        self._live[job.id] = None
-        with self._state.begin() as connection:
-            connection.execute(jobs.delete().where(jobs.c.created_at < now - KEPT_FOR))
-            connection.execute(
-                jobs.insert().values(id=job.id, owner=caller.id, kind=kind, status=job.status, created_at=now)
-            )
+            del self._live[key]
+            if future.cancelled():
+                self._end_stopped(key)
 
-        def finish(_: Future[None]) -> None:
-            del self._live[job.id]
-            finally_()
+        live.future.add_done_callback(finish)
+        return JobState(PREFIX + key, kind, JobStatus.WAITING, now)
 
-        self._worker.submit(self._run, job.id, work).add_done_callback(finish)
-        return job
+    def get(self, viewer: Viewer, job_id: str) -> JobState:
+        for found in self._states(_listing(*_visible(viewer, job_id))):
+            return found
+        raise NotFoundError(f"You have no job {job_id!r}.", "Use the id that the mutation returned.")
 
-    def get(self, caller: Caller, job_id: str) -> JobState:
-        live, task = job_id in self._live, self._live.get(job_id)
+    def result(self, viewer: Viewer, job_id: str) -> Any:
         with self._state.connect() as connection:
-            row = connection.execute(sa.select(jobs).filter_by(id=job_id, owner=caller.id)).first()
-        if row is None:
-            raise NotFoundError(
-                f"This token has no job {job_id!r}.", "Use the id that the mutation returned."
-            )
-        if row.status in (JobStatus.DONE, JobStatus.FAILED):
-            share = 1.0 if row.status == JobStatus.DONE else None
-            return JobState(row.id, row.kind, JobStatus(row.status), None, share, row.result, row.error)
-        if not live:
-            return JobState(row.id, row.kind, JobStatus.FAILED, error=str(INTERRUPTED))
-        share = min(task.done / task.total, 1) if task and task.total else None
-        return JobState(row.id, row.kind, JobStatus(row.status), task.description if task else None, share)
+            return connection.scalar(sa.select(jobs.c.result).where(*_visible(viewer, job_id)))
+
+    def newest(self, viewer: Viewer, limit: int, offset: int) -> tuple[list[JobState], int]:
+        """A page of the viewer's jobs, and how many there are."""
+        page = _listing(*_visible(viewer)).order_by(jobs.c.created_at.desc()).limit(limit).offset(offset)
+        with self._state.connect() as connection:
+            total = connection.scalar(_count(*_visible(viewer)))
+        return self._states(page), total or 0
+
+    def cancel(self, viewer: Viewer, job_id: str) -> JobState:
+        """A running job stops when it next reports progress. One that ends first stays done."""
+        for before, after in ((JobStatus.WAITING, JobStatus.CANCELLED), (JobStatus.RUNNING, _CANCELLING)):
+            self._update(*_visible(viewer, job_id), jobs.c.status == before, status=after)
+        return self.get(viewer, job_id)
 
     def close(self) -> None:
-        """The running job stops when it next reports progress."""
-        self._stopping = True
-        self._worker.shutdown(cancel_futures=True)
+        self._closed.set()
+        for live in list(self._live.values()):
+            _stop(live)
+        for lane in self._lanes.values():
+            lane.shutdown()
+        self._heart.join()
 
-    def _run(self, job_id: str, work: Callable[[], object]) -> None:
+    def _run(self, key: str, kind: str, live: _Live, work: Callable[[], object]) -> None:
         def note(task: progress.Task) -> None:
-            self._live[job_id] = task
-            if self._stopping and not task.finished:
-                raise INTERRUPTED
+            live.task = task
+            if live.stopped and not task.finished:
+                raise _Stopped
 
-        self._update(job_id, status=JobStatus.RUNNING)
-        try:
-            with progress.listening(note):
-                result = orjson.loads(orjson.dumps(work(), default=str, option=orjson.OPT_SERIALIZE_NUMPY))
-            self._update(job_id, status=JobStatus.DONE, result=result)
-        except DanceKGError as error:
-            self._update(job_id, status=JobStatus.FAILED, error=str(error))
-        except Exception:
-            logger.exception("Job %s failed", job_id)
-            self._update(job_id, status=JobStatus.FAILED, error=UNEXPECTED)
+        with self._turns, metrics.JOBS_RUNNING.track_inprogress():
+            started, outcome = time.perf_counter(), JobStatus.DONE
+            try:
+                waiting = jobs.c.id == key, jobs.c.status == JobStatus.WAITING
+                if live.stopped or not self._update(*waiting, status=JobStatus.RUNNING):
+                    raise _Stopped
+                with progress.listening(note):
+                    result = orjson.loads(
+                        orjson.dumps(work(), default=str, option=orjson.OPT_SERIALIZE_NUMPY)
+                    )
+                self._update(jobs.c.id == key, status=outcome, result=result, stage=None, progress=1.0)
+            except _Stopped:
+                outcome = JobStatus.CANCELLED
+                self._end_stopped(key)
+            except Exception as error:
+                outcome = JobStatus.FAILED
+                self._fail(key, explained(error, f"job {kind}"))
+            seconds = time.perf_counter() - started
+        metrics.JOB_SECONDS.labels(kind, outcome).observe(seconds)
+        logger.info("job", extra={"fields": {"id": key, "kind": kind, "status": outcome, "seconds": seconds}})
 
-    def _update(self, job_id: str, **values: object) -> None:
+    def _end_stopped(self, key: str) -> None:
+        self._update(jobs.c.id == key, jobs.c.status == _CANCELLING, status=JobStatus.CANCELLED, stage=None)
+        self._fail(key, INTERRUPTED)
+
+    def _fail(self, key: str, error: DanceKGError) -> None:
+        unfinished = jobs.c.id == key, jobs.c.status.in_(_UNFINISHED)
+        self._update(
+            *unfinished, status=JobStatus.FAILED, stage=None, error=str(error), error_code=error.code
+        )
+
+    def _beat(self) -> None:
+        while not self._closed.wait(HEARTBEAT_SECONDS):
+            try:
+                self._report()
+            except sa.exc.SQLAlchemyError as error:
+                explained(error, "the jobs' heartbeat")
+
+    def _report(self) -> None:
+        if not (mine := dict(self._live)):
+            return
         with self._state.begin() as connection:
-            connection.execute(jobs.update().filter_by(id=job_id).values(**values))
+            for key, live in mine.items():
+                task = live.task
+                share = min(task.done / task.total, 1) if task and task.total else None
+                wanted = jobs.update().where(jobs.c.id == key, jobs.c.status.in_(_UNFINISHED))
+                news = {"heartbeat": time.time(), "stage": task and task.description, "progress": share}
+                status = connection.scalar(wanted.values(news).returning(jobs.c.status))
+                # No row is left of a job whose learner was erased.
+                live.stopped |= status in (None, _CANCELLING)
+        for live in mine.values():
+            if live.stopped:
+                _stop(live)
+
+    def _states(self, wanted: sa.Select[Any]) -> list[JobState]:
+        with self._state.connect() as connection:
+            return [self._state_of(row) for row in connection.execute(wanted)]
+
+    def _state_of(self, row: sa.Row[Any]) -> JobState:
+        job = PREFIX + row.id, row.kind
+        created_at = row.created_at.replace(tzinfo=UTC)
+        silent = row.id not in self._live and row.heartbeat < time.time() - SILENCE_SECONDS
+        if row.status in _UNFINISHED and silent:
+            return JobState(
+                *job, JobStatus.FAILED, created_at, None, None, str(INTERRUPTED), INTERRUPTED.code
+            )
+        if row.status == _CANCELLING:
+            return JobState(*job, JobStatus.RUNNING, created_at, "Stopping")
+        return JobState(
+            *job, JobStatus(row.status), created_at, row.stage, row.progress, row.error, row.error_code
+        )
+
+    def _update(self, *conditions: sa.ColumnElement[bool], **values: object) -> int:
+        with self._state.begin() as connection:
+            return connection.execute(jobs.update().where(*conditions).values(**values)).rowcount
+
+
+def _stop(live: _Live) -> None:
+    live.stopped = True
+    if live.future:
+        live.future.cancel()
+
+
+def _visible(viewer: Viewer, job_id: str | None = None) -> list[sa.ColumnElement[bool]]:
+    return [
+        jobs.c.owner == viewer.account,
+        *([jobs.c.learner_id == viewer.learner] if viewer.learner else []),
+        *([jobs.c.id == job_id.removeprefix(PREFIX)] if job_id is not None else []),
+    ]
+
+
+def _listing(*conditions: sa.ColumnElement[bool]) -> sa.Select[Any]:
+    """Without the results, which can hold a whole dance."""
+    return sa.select(*(column for column in jobs.c if column is not jobs.c.result)).where(*conditions)
+
+
+def _count(*conditions: sa.ColumnElement[bool]) -> sa.Select[Any]:
+    return sa.select(sa.func.count()).select_from(jobs).where(*conditions)

@@ -6,6 +6,7 @@ import uvicorn
 
 from api.app import create_app
 from api.limits import MAX_REQUEST_MEGABYTES
+from api.options import ServerOptions
 from gnn.predictor import load_predictor
 from runtime.errors import UnavailableError
 from teach.services import Services
@@ -21,13 +22,14 @@ def listen(host: str, port: int) -> socket.socket:
         ) from error
 
 
-def make_server(services: Services) -> uvicorn.Server:
+def make_server(services: Services, options: ServerOptions | None = None) -> uvicorn.Server:
     """A server whose first request is as quick as the rest."""
-    services.catalogue().search("")
+    services.catalogue().prepare()
     load_predictor(services.workspace)
     settings = uvicorn.Config(
-        create_app(services),
-        log_level="warning",
+        create_app(services, options or ServerOptions()),
+        log_config=None,
+        access_log=False,
         server_header=False,
         ws_max_size=MAX_REQUEST_MEGABYTES * 2**20,
         timeout_graceful_shutdown=5,

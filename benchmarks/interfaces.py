@@ -24,7 +24,7 @@ REQUESTS = 500
 QUERIES = {
     "entity": "query($name: String, $style: String) { entity(name: $name, style: $style) { id timing } }",
     "neighbours": """query($name: String, $style: String) {
-        entity(name: $name, style: $style) { neighbours { relation entity { name } } } }""",
+        entity(name: $name, style: $style) { neighbours { nodes { relation entity { name } } } } }""",
     "search": "query($typo: String!) { search(text: $typo) { entity { name } } }",
     "recommendations": """query($name: String!, $style: String) {
         recommendations(move: $name, style: $style) { name why } }""",

@@ -20,6 +20,7 @@ from dancekg.commands import (
     serving,
     teaching,
     textbook,
+    tokens,
     youtube,
 )
 from dancekg.output import remark, showing_progress
@@ -47,7 +48,7 @@ app.add_typer(ingest.app, name="ingest")
 app.add_typer(motion.app, name="motion")
 app.add_typer(pose.app, name="pose")
 app.add_typer(database.app, name="db")
-app.add_typer(serving.token_app, name="token")
+app.add_typer(tokens.app, name="token")
 
 
 def main(arguments: list[str] | None = None) -> None:

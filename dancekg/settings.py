@@ -1,6 +1,7 @@
 """Every setting, read from the environment."""
 
 from pathlib import Path
+from typing import Literal
 
 import platformdirs
 from pydantic import Field, SecretStr, ValidationError
@@ -18,6 +19,11 @@ class Settings(BaseSettings):
     dancekg_linger_seconds: float = Field(default=5, ge=0)
     # A PostgreSQL for learners, tokens, jobs and the review queue. Without it, they are in the workspace.
     dancekg_state_url: SecretStr = SecretStr("")
+
+    # Other sites whose pages may call the API, separated by commas or spaces.
+    dancekg_origins: str = ""
+    dancekg_requests_per_second: float = Field(default=200, gt=0)
+    dancekg_log_level: Literal["debug", "info", "warning", "error"] = "info"
 
     # A Neo4j that runs elsewhere. Without it, the workspace's own database is used.
     neo4j_uri: str | None = None

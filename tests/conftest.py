@@ -162,7 +162,7 @@ class GraphQLClient:
             job = self("query($id: ID!) { job(id: $id) { status result error } }", id=job_id, role=role)[
                 "job"
             ]
-            if job["status"] in ("DONE", "FAILED"):
+            if job["status"] in ("DONE", "FAILED", "CANCELLED"):
                 return job
             time.sleep(0.05)
         pytest.fail("the job did not finish")
@@ -171,11 +171,13 @@ class GraphQLClient:
 @pytest.fixture
 def graphql(services, monkeypatch):
     """A client of the real server, over HTTP on loopback."""
+    from api.options import ServerOptions
     from api.server import make_server
     from api.tokens import Tokens
 
-    monkeypatch.setattr("kg.live_catalogue.MAX_AGE_SECONDS", 0)
-    server = make_server(services)
+    monkeypatch.setattr("kg.live_graph.MAX_AGE_SECONDS", 0)
+    monkeypatch.setattr("api.admission.TRUSTED_SECONDS", 0)
+    server = make_server(services, ServerOptions(requests_per_second=10_000))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         thread = threading.Thread(target=server.run, args=([listener],))

@@ -1,16 +1,19 @@
 """The GraphQL schema. Each module brings the queries and mutations of one subject."""
 
+from collections.abc import AsyncIterator
 from functools import partial
 
 import strawberry
 from graphql import GraphQLError
-from strawberry.extensions import AddValidationRules, ParserCache, ValidationCache
+from strawberry.extensions import AddValidationRules, ParserCache, SchemaExtension, ValidationCache
 from strawberry.tools import merge_types
 from strawberry.types import ExecutionContext
 
-from api.errors import ExplainErrors
+from api.context import Context
+from api.errors import explain_in_place
 from api.limits import ShapeLimits, TextLimits
 from api.schema import (
+    access,
     curation,
     entities,
     feedback,
@@ -20,10 +23,13 @@ from api.schema import (
     predictions,
     recognition,
     recommendations,
+    relay,
     textbook,
 )
 
 QUERIES = (
+    relay.NodeQueries,
+    access.AccessQueries,
     entities.EntityQueries,
     recommendations.RecommendationQueries,
     predictions.PredictionQueries,
@@ -32,6 +38,8 @@ QUERIES = (
     jobs.JobQueries,
 )
 MUTATIONS = (
+    access.AccessMutations,
+    jobs.JobMutations,
     ingestion.IngestionMutations,
     motion.MotionMutations,
     feedback.FeedbackMutations,
@@ -40,20 +48,33 @@ MUTATIONS = (
     curation.CurationMutations,
     predictions.PredictionMutations,
 )
+SUBSCRIPTIONS = (jobs.JobSubscriptions,)
 
 
 class Schema(strawberry.Schema):
     def process_errors(
         self, errors: list[GraphQLError], execution_context: ExecutionContext | None = None
     ) -> None:
-        """A caller's mistakes are not logged. `ExplainErrors` logs ours."""
+        for error in errors:
+            explain_in_place(error)
+
+
+class OwnContext(SchemaExtension):
+    """Each operation on a WebSocket is admitted, and has its allowance, as a request is."""
+
+    async def on_operation(self) -> AsyncIterator[None]:
+        operation = self.execution_context
+        if not isinstance(operation.context, Context):
+            operation.context = await operation.context.for_operation()
+        yield
 
 
 schema = Schema(
     query=merge_types("Query", QUERIES),
     mutation=merge_types("Mutation", MUTATIONS),
+    subscription=merge_types("Subscription", SUBSCRIPTIONS),
     extensions=[
-        ExplainErrors,
+        OwnContext,
         TextLimits,
         ParserCache,
         partial(AddValidationRules, [ShapeLimits]),

@@ -7,11 +7,13 @@ from typing import Annotated, Any
 import strawberry
 from strawberry.scalars import JSON
 
-from api.context import EdgePage, Info
+from api.context import Info
 from api.limits import check_page
-from kg.catalogue import Entry
+from api.schema.relay import After, Connection, First, Node, Page, resolves_nodes
+from kg.catalogue import Catalogue, Entry
+from kg.names import fold
 from kg.neighbourhood import Edge
-from kg.ontology import EntityClass, Relation
+from kg.ontology import STYLE, EntityClass, Relation
 from kg.values import as_text, as_texts
 from runtime.errors import BadInputError
 
@@ -28,20 +30,27 @@ class Direction(Enum):
     BOTH = (True, False)
 
 
+Classes = Annotated[list[EntityClass] | None, strawberry.argument(description="Only of these classes.")]
+Relations = Annotated[list[Relation] | None, strawberry.argument(description="Only links of these kinds.")]
+Way = Annotated[Direction, strawberry.argument(description="Links from the entity, to it, or both.")]
+Level = Annotated[
+    str | None, strawberry.argument(description="Only of this level, whatever its letter case.")
+]
+
+
 def _text_property(name: str, description: str) -> Any:
     async def resolve(root: "Entity", info: Info) -> str | None:
-        return as_text((await info.context.properties.load(root.entry.id)).get(name))
+        return as_text((await info.context.properties(root.entry.id)).get(name))
 
     return strawberry.field(resolver=resolve, description=description)
 
 
 @strawberry.type(description="A style, move, skill, body part, fault, resource or piece of context.")
-class Entity:
+class Entity(Node):
     entry: strawberry.Private[Entry]
-    id: strawberry.ID = strawberry.field(description="Stable: it stays when the entity is renamed.")
-    name: str
-    aliases: list[str]
-    entity_class: EntityClass
+    name: str = strawberry.field(description="Its main name. Its id stays when this changes.")
+    aliases: list[str] = strawberry.field(description="Its other names.")
+    entity_class: EntityClass = strawberry.field(description="What kind of thing it is.")
     kind: str | None = strawberry.field(description="Such as drill, video, passage, recording or person.")
     level: str | None = strawberry.field(description="In the words of its syllabus, such as Bronze.")
     description: str | None = _text_property("description", "What it is.")
@@ -68,62 +77,73 @@ class Entity:
 
     @strawberry.field(description="The ids of the sources that assert it.")
     async def sources(self, info: Info) -> list[str]:
-        return as_texts((await info.context.properties.load(self.entry.id)).get("sources"))
+        return as_texts((await info.context.properties(self.entry.id)).get("sources"))
 
     @strawberry.field(description="All its properties, a syllabus's own columns included.")
     async def properties(self, info: Info) -> JSON:
-        return JSON(await info.context.properties.load(self.entry.id))
+        return JSON(await info.context.properties(self.entry.id))
 
     @strawberry.field(description="Its links, by relation and name.")
     async def neighbours(
         self,
         info: Info,
-        relations: list[Relation] | None = None,
-        direction: Direction = Direction.BOTH,
-        first: int = 50,
-        offset: int = 0,
-    ) -> list["Neighbour"]:
-        return await _neighbours(info, self.entry, relations, direction, first, offset)
+        relations: Relations = None,
+        direction: Way = Direction.BOTH,
+        classes: Classes = None,
+        first: First = 50,
+        after: After = None,
+    ) -> Connection["Neighbour"]:
+        return await _neighbours(Page.asked(info, first, after), self.entry, relations, direction, classes)
 
 
 @strawberry.type(description="A link, as seen from one of its ends. It is a fact, never a prediction.")
 class Neighbour:
     entity: Entity = strawberry.field(description="The other end.")
-    relation: Relation
-    direction: Direction
-    sources: list[str]
-    confidence: float = strawberry.field(description="From 0 to 1.")
-    allowed: bool = strawberry.field(description="Whether a syllabus or a curator allows this transition.")
-    count: int = strawberry.field(description="How often it was seen.")
-    properties: JSON = strawberry.field(description="Such as a start time or the sentence it came from.")
+    relation: Relation = strawberry.field(description="The kind of link.")
+    edge: strawberry.Private[Edge]
 
-    own_cue: strawberry.Private[str | None]
+    @strawberry.field(description="OUT if it leads to `entity`, and IN if it comes from there.")
+    def direction(self) -> Direction:
+        return Direction.OUT if self.edge.outgoing else Direction.IN
+
+    @strawberry.field(description="The ids of the sources that assert it, the most believed first.")
+    def sources(self) -> list[str]:
+        return self.edge.sources
+
+    @strawberry.field(description="From 0 to 1.")
+    def confidence(self) -> float:
+        return self.edge.confidence
+
+    @strawberry.field(description="Whether a syllabus or a curator allows this transition.")
+    def allowed(self) -> bool:
+        return self.edge.allowed
+
+    @strawberry.field(description="How often it was seen.")
+    def count(self) -> int:
+        return self.edge.count
+
+    @strawberry.field(description="Such as a start time or the sentence it came from.")
+    def properties(self) -> JSON:
+        return JSON(self.edge.properties)
 
     @strawberry.field(
         description="The cue for this very link, such as a move's fault, or else the other end's."
     )
     async def cue(self, info: Info) -> str | None:
-        return self.own_cue or as_text((await info.context.properties.load(self.entity.id)).get("cue"))
-
-    @classmethod
-    def of(cls, edge: Edge, other: Entry) -> "Neighbour":
-        return cls(
-            entity=Entity.of(other),
-            relation=edge.relation,
-            direction=Direction.OUT if edge.outgoing else Direction.IN,
-            sources=edge.sources,
-            confidence=edge.confidence,
-            allowed=edge.allowed,
-            count=edge.count,
-            properties=JSON(edge.properties),
-            own_cue=as_text(edge.properties.get("cue")),
-        )
+        own = as_text(self.edge.properties.get("cue"))
+        return own or as_text((await info.context.properties(self.entity.id)).get("cue"))
 
 
-@strawberry.type
+@strawberry.type(description="An entity that a search found.")
 class SearchHit:
-    entity: Entity
+    entity: Entity = strawberry.field(description="What was found.")
     score: float = strawberry.field(description="1 for the very name, and less for a looser match.")
+
+
+@resolves_nodes("")
+async def _entity(info: Info, entity_id: str) -> Entity | None:
+    entry = (await info.context.catalogue()).get(entity_id)
+    return Entity.of(entry) if entry else None
 
 
 @strawberry.type
@@ -132,34 +152,53 @@ class EntityQueries:
     async def entity(
         self,
         info: Info,
-        id: strawberry.ID | None = None,
-        name: str | None = None,
+        id: Annotated[
+            strawberry.ID | None, strawberry.argument(description="Also one that was merged.")
+        ] = None,
+        name: Annotated[str | None, strawberry.argument(description="A name or an alias.")] = None,
         style: StyleArgument = None,
     ) -> Entity | None:
         if (id is None) == (name is None):
             raise BadInputError("`entity` takes either `id` or `name`.", "Give one of them.")
         return Entity.of(await find_entry(info, id or name or "", style=style))
 
+    @strawberry.field(description="All entities that pass the filters, by name.")
+    async def entities(
+        self,
+        info: Info,
+        classes: Classes = None,
+        style: StyleArgument = None,
+        level: Level = None,
+        kind: Annotated[str | None, strawberry.argument(description='Such as drill. "" is for none.')] = None,
+        first: First = 50,
+        after: After = None,
+    ) -> Connection[Entity]:
+        page, catalogue = Page.asked(info, first, after), await info.context.catalogue()
+        style_id = (await find_entry(info, style, STYLE)).id if style else None
+        return page.of(await asyncio.to_thread(_listed, catalogue, classes, style_id, level, kind), Entity.of)
+
     @strawberry.field(description="The links of one entity, by relation and name.")
     async def neighbours(
         self,
         info: Info,
-        id: strawberry.ID,
-        relations: list[Relation] | None = None,
-        direction: Direction = Direction.BOTH,
-        first: int = 50,
-        offset: int = 0,
-    ) -> list[Neighbour]:
-        return await _neighbours(info, await find_entry(info, id), relations, direction, first, offset)
+        id: Annotated[strawberry.ID, strawberry.argument(description="The entity's id.")],
+        relations: Relations = None,
+        direction: Way = Direction.BOTH,
+        classes: Classes = None,
+        first: First = 50,
+        after: After = None,
+    ) -> Connection[Neighbour]:
+        page = Page.asked(info, first, after)
+        return await _neighbours(page, await find_entry(info, id), relations, direction, classes)
 
     @strawberry.field(description="Entities by name, whatever the case, accents or small typos.")
     async def search(
         self,
         info: Info,
-        text: str,
-        classes: list[EntityClass] | None = None,
+        text: Annotated[str, strawberry.argument(description="A name, or the start of one.")],
+        classes: Classes = None,
         style: StyleArgument = None,
-        first: int = 10,
+        first: First = 10,
     ) -> list[SearchHit]:
         check_page(first)
         catalogue = await info.context.catalogue()
@@ -172,17 +211,49 @@ async def find_entry(
     info: Info, text: str, entity_class: EntityClass | None = None, style: str | None = None
 ) -> Entry:
     catalogue = await info.context.catalogue()
-    if entity_class is None and style is None and (entry := catalogue.get(text)):
+    entry = catalogue.get(text)
+    if entry and style is None and entity_class in (None, entry.entity_class):
         return entry
     return await asyncio.to_thread(catalogue.find, text, entity_class, style)
 
 
+def _listed(
+    catalogue: Catalogue,
+    classes: list[EntityClass] | None,
+    style_id: str | None,
+    level: str | None,
+    kind: str | None,
+) -> list[Entry]:
+    wanted = level and fold(level)
+    return [
+        entry
+        for entry in catalogue.alphabetical
+        if catalogue.fits(entry, classes or (), style_id)
+        and kind in (None, entry.kind or "")
+        and (not wanted or fold(entry.level or "") == wanted)
+    ]
+
+
 async def _neighbours(
-    info: Info, entry: Entry, relations: list[Relation] | None, direction: Direction, first: int, offset: int
-) -> list[Neighbour]:
-    check_page(first, offset)
-    page = EdgePage(tuple(Relation if relations is None else relations), direction.value, first, offset)
-    edges = await info.context.edges.load((entry.id, page))
-    info.context.spend(len(edges))
-    catalogue = await info.context.catalogue()
-    return [Neighbour.of(edge, other) for edge in edges if (other := catalogue.get(edge.other_id))]
+    page: Page,
+    entry: Entry,
+    relations: list[Relation] | None,
+    direction: Direction,
+    classes: list[EntityClass] | None,
+) -> Connection[Neighbour]:
+    edges, catalogue = await page.info.context.edges(entry.id), await page.info.context.catalogue()
+    ways = direction.value
+    found = [
+        (edge, other)
+        for edge in edges
+        # A figure that follows itself is listed once.
+        if edge.outgoing in (ways[:1] if edge.other_id == entry.id else ways)
+        and (relations is None or edge.relation in relations)
+        and (other := catalogue.get(edge.other_id))
+        and (not classes or other.entity_class in classes)
+    ]
+    # Sifting a hub's links is work too, even where few are returned.
+    page.info.context.spend(len(edges) // 100)
+    return page.of(
+        found, lambda pair: Neighbour(entity=Entity.of(pair[1]), relation=pair[0].relation, edge=pair[0])
+    )

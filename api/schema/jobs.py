@@ -1,33 +1,86 @@
 """Following long work."""
 
 import asyncio
+from collections.abc import AsyncGenerator
+from datetime import datetime
+from typing import Annotated
 
 import strawberry
 from strawberry.scalars import JSON
 
 from api.context import Info
 from api.jobs import JobState, JobStatus
+from api.schema.relay import After, Connection, First, Node, Page, resolves_nodes
 
-strawberry.enum(JobStatus)
+strawberry.enum(JobStatus, description="A job ends as DONE, FAILED or CANCELLED.")
+
+JobId = Annotated[strawberry.ID, strawberry.argument(description="The id that the mutation returned.")]
+POLL_SECONDS = 0.2
 
 
-@strawberry.type(description="Work in the background. Only the token that started it can see it, for a week.")
-class Job:
-    id: strawberry.ID
-    kind: str
-    status: JobStatus
+@strawberry.type(
+    description="Work in the background. Only the account that started it can see it, for a week."
+)
+class Job(Node):
+    kind: str = strawberry.field(description="Such as compare or train.")
+    status: JobStatus = strawberry.field(description="How far it is.")
+    created_at: datetime = strawberry.field(description="When it was submitted.")
     stage: str | None = strawberry.field(description="What it is doing now.")
     progress: float | None = strawberry.field(description="The share of this stage that is done, if known.")
-    result: JSON | None = strawberry.field(description="What the matching command prints with --json.")
     error: str | None = strawberry.field(description="The cause and the fix, if it failed.")
+    error_code: str | None = strawberry.field(
+        description="One of the codes of `extensions.code`, if it failed."
+    )
 
     @classmethod
     def of(cls, state: JobState) -> "Job":
         return cls(**vars(state))
 
+    @strawberry.field(description="What the matching command prints with --json, once it is DONE.")
+    async def result(self, info: Info) -> JSON | None:
+        if self.status is not JobStatus.DONE:
+            return None
+        # A result can hold a whole dance.
+        info.context.spend(200)
+        return JSON(await asyncio.to_thread(info.context.jobs.result, info.context.caller.viewer, self.id))
+
+
+async def _state(info: Info, job_id: str) -> JobState:
+    return await asyncio.to_thread(info.context.jobs.get, info.context.caller.viewer, job_id)
+
+
+@resolves_nodes("job")
+async def _job(info: Info, job_id: str) -> Job:
+    return Job.of(await _state(info, job_id))
+
 
 @strawberry.type
 class JobQueries:
-    @strawberry.field(description="Ask again until its status is DONE or FAILED.")
-    async def job(self, info: Info, id: strawberry.ID) -> Job:
-        return Job.of(await asyncio.to_thread(info.context.jobs.get, info.context.caller, id))
+    @strawberry.field(description="One of your jobs. The subscription of this name follows it to its end.")
+    async def job(self, info: Info, id: JobId) -> Job:
+        return await _job(info, id)
+
+    @strawberry.field(description="Your jobs, the newest first.")
+    async def jobs(self, info: Info, first: First = 20, after: After = None) -> Connection[Job]:
+        page, viewer = Page.asked(info, first, after), info.context.caller.viewer
+        states, total = await asyncio.to_thread(info.context.jobs.newest, viewer, page.first, page.offset)
+        return page.holding([*map(Job.of, states)], total)
+
+
+@strawberry.type
+class JobMutations:
+    @strawberry.mutation(description="A running job stops within moments, unless it ends first.")
+    async def cancel_job(self, info: Info, id: JobId) -> Job:
+        return Job.of(await asyncio.to_thread(info.context.jobs.cancel, info.context.caller.viewer, id))
+
+
+@strawberry.type
+class JobSubscriptions:
+    @strawberry.subscription(description="A job now, and after each change until it ends.")
+    async def job(self, info: Info, id: JobId) -> AsyncGenerator[Job, None]:
+        last = None
+        while last is None or not last.finished:
+            await asyncio.sleep(POLL_SECONDS if last else 0)
+            if (state := await _state(info, id)) != last:
+                last = state
+                yield Job.of(state)

@@ -1,11 +1,12 @@
-"""The demo, the server and its tokens."""
+"""The demo and the server."""
 
 import contextlib
+import sys
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dancekg.output import JsonFlag, emit, remark, table
+from dancekg.output import JsonFlag, emit, remark
 
 if TYPE_CHECKING:
     import socket
@@ -13,17 +14,14 @@ if TYPE_CHECKING:
     from teach.services import Services
 
 app = typer.Typer()
-token_app = typer.Typer(help="Tokens for the API.", no_args_is_help=True)
 
 PortOption = Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")]
 LOOPBACK = "127.0.0.1"
-EXAMPLE = r"""  curl {url} -H "Authorization: Bearer $({program} token owner)" --json \
-    '{{"query": "{{ recommendations(move: \"Natural Turn\", style: \"Waltz\") {{ name why }} }}"}}'"""
 
 
 @app.command()
 def demo(
-    serve: Annotated[bool, typer.Option(help="Serve the API afterwards.")] = True,
+    serve: Annotated[bool, typer.Option(help="Serve the studio and the API afterwards.")] = True,
     port: PortOption = 8000,
     db: Annotated[str | None, typer.Option(help="embedded or neo4j. The workspace remembers it.")] = None,
     as_json: JsonFlag = False,
@@ -45,7 +43,7 @@ def demo(
                 "Neo4j Browser: {browser} (user {username}, password in {password_file})".format_map(facts)
             )
         if listener:
-            _serve(services, listener)
+            _serve(services, listener, sign_in=True)
 
 
 @app.command()
@@ -53,12 +51,12 @@ def serve(
     port: PortOption = 8000,
     host: Annotated[str, typer.Option(help="Another address opens the API to other machines.")] = LOOPBACK,
 ) -> None:
-    """Serve GraphQL at /graphql, and health at /healthz."""
+    """Serve the studio at /, GraphQL at /graphql, and health at /healthz."""
     from api.server import listen
     from dancekg.wiring import open_services
 
     with listen(host, port) as listener, open_services() as services:
-        _serve(services, listener)
+        _serve(services, listener, sign_in=False)
 
 
 @app.command()
@@ -69,63 +67,29 @@ def schema() -> None:
     typer.echo(schema.as_str())
 
 
-@token_app.command()
-def create(
-    name: Annotated[str, typer.Argument(help="Who or what it is for.")],
-    role: Annotated[str, typer.Option(help="reader, teacher or curator.")] = "reader",
-    as_json: JsonFlag = False,
-) -> None:
-    """Make a token and print it. It cannot be shown again."""
-    from api.tokens import Tokens
-    from dancekg.wiring import open_services
-
-    with open_services() as services:
-        caller, secret = Tokens(services.state).create(name, role)
-    emit(vars(caller) | {"token": secret}, as_json, lambda: secret)
-
-
-@token_app.command()
-def owner(as_json: JsonFlag = False) -> None:
-    """Print the workspace owner's token, which has the curator's role."""
-    from api.tokens import Tokens
-    from dancekg.wiring import open_services
-
-    with open_services() as services:
-        secret = Tokens(services.state).owner_secret(services.workspace)
-    emit({"token": secret}, as_json, lambda: secret)
-
-
-@token_app.command("list")
-def list_tokens(as_json: JsonFlag = False) -> None:
-    """List the tokens' ids, names and roles."""
-    from api.tokens import Tokens
-    from dancekg.wiring import open_services
-
-    with open_services() as services:
-        callers = Tokens(services.state).all()
-    emit(callers, as_json, lambda: table(("Id", "Name", "Role"), ((c.id, c.name, c.role) for c in callers)))
-
-
-@token_app.command()
-def revoke(token_id: Annotated[str, typer.Argument(metavar="ID")], as_json: JsonFlag = False) -> None:
-    """End a token, at once."""
-    from api.tokens import Tokens
-    from dancekg.wiring import open_services
-
-    with open_services() as services:
-        Tokens(services.state).revoke(token_id)
-    emit({"revoked": token_id}, as_json, lambda: f"Token {token_id} is revoked.")
-
-
-def _serve(services: "Services", listener: "socket.socket") -> None:
-    import sys
-
+def _serve(services: "Services", listener: "socket.socket", *, sign_in: bool) -> None:
+    from api.logs import log_as_json
+    from api.options import ServerOptions, parse_origins
     from api.server import make_server
+    from api.tokens import Tokens
+    from dancekg.browser import open_in_browser, sign_in_link
+    from dancekg.settings import read_settings
     from dancekg.upkeep import keeping_up
 
-    server = make_server(services)
+    settings = read_settings()
+    log_as_json(settings.dancekg_log_level)
+    options = ServerOptions(parse_origins(settings.dancekg_origins), settings.dancekg_requests_per_second)
+    server = make_server(services, options)
     host, port = listener.getsockname()[:2]
-    url = f"http://{f'[{host}]' if ':' in host else host}:{port}/graphql"
-    remark(f"Serving {url} until Ctrl-C. Try:\n{EXAMPLE.format(url=url, program=sys.argv[0])}")
+    host = LOOPBACK if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+    url, tokens = f"http://{host}:{port}", Tokens(services.state)
+    remark(f"Serving {url}/graphql until Ctrl-C.")
+    # What is not a terminal may be a log, which should hold no way in.
+    if sign_in or sys.stderr.isatty():
+        remark(f"Open the studio: {sign_in_link(tokens, url)}")
+    else:
+        remark(f"The studio is at {url}/, and `dancekg token link` signs a browser in.")
+    if sign_in and sys.stderr.isatty():
+        open_in_browser(sign_in_link(tokens, url), services.workspace)
     with keeping_up(services), contextlib.suppress(KeyboardInterrupt):
         server.run([listener])

@@ -12,6 +12,11 @@ tokens = sa.Table(
     sa.Column("role", sa.String(16), nullable=False),
     sa.Column("digest", sa.String(64), nullable=False, unique=True),
     sa.Column("created_at", sa.DateTime, nullable=False),
+    sa.Column("account", sa.String(16), nullable=False, server_default=""),
+    sa.Column("learner_id", sa.String(64)),
+    sa.Column("revoked", sa.Boolean, nullable=False, server_default=sa.false()),
+    # Set while the row is a sign-in code and not yet a token. In seconds since 1970, as `heartbeat` is.
+    sa.Column("redeem_by", sa.Float),
 )
 
 jobs = sa.Table(
@@ -24,6 +29,12 @@ jobs = sa.Table(
     sa.Column("result", sa.JSON),
     sa.Column("error", sa.Text),
     sa.Column("created_at", sa.DateTime, nullable=False),
+    sa.Column("learner_id", sa.String(64)),
+    sa.Column("stage", sa.Text),
+    sa.Column("progress", sa.Float),
+    sa.Column("error_code", sa.String(32)),
+    sa.Column("heartbeat", sa.Float, nullable=False, server_default="0"),
+    sa.Index("jobs_of_owner", "owner", "created_at"),
 )
 
 reviews = sa.Table(

@@ -74,7 +74,7 @@ def test_an_upload_is_a_job_of_its_own_token_and_leaves_no_file(graphql, store, 
 def test_queries_past_a_limit_are_refused(graphql):
     doubling = "".join(f"fragment f{n} on Query {{ ...f{n + 1} ...f{n + 1} }}" for n in range(50))
     for query in (
-        '{ entity(id: "a") ' + "{ styles " * 12 + "{ id }" + "}" * 13,
+        '{ entity(id: "a") ' + "{ styles " * 16 + "{ id }" + "}" * 17,
         "{ a " * 3000 + "}" * 3000,
         "{ search(text: " + "[" * 2000 + "]" * 2000 + ") { score } }",
         "{ " + "__typename " * 6000 + "}",
@@ -88,8 +88,8 @@ def test_queries_past_a_limit_are_refused(graphql):
 
 def test_nested_lists_cannot_multiply_without_end(graphql, services):
     services.ingest(feed(*(follows(f"A{a}", f"A{b}") for a in range(15) for b in range(15))))
-    query = '{ entity(name: "A1") ' + "{ neighbours { entity " * 5 + "{ id }" + "}}" * 5 + "}"
-    assert code_of(graphql.ask(query)) == "LIMIT_EXCEEDED"
+    query = '{ entity(name: "A1") ' + "{ neighbours { nodes { entity " * 3 + "{ id }" + "}}}" * 3 + "}"
+    assert "20,000 results" in graphql.ask(query)["errors"][0]["message"]
 
 
 def test_a_large_or_malformed_body_is_refused_and_never_a_crash(graphql):

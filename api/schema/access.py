@@ -1,0 +1,55 @@
+"""Who the caller is, and the tokens of their account."""
+
+import asyncio
+from typing import Annotated
+
+import strawberry
+
+from api.context import Info
+from api.schema.relay import After, Connection, First, Page
+from api.tokens import Caller, Role, Tokens
+
+strawberry.enum(Role, description="Each role can do all that those before it can.")
+
+
+@strawberry.type(description="A token, without its secret.")
+class Token:
+    id: strawberry.ID = strawberry.field(description="What `revokeToken` takes.")
+    name: str = strawberry.field(description="Who or what it is for.")
+    role: Role = strawberry.field(description="A token scoped to a learner is a READER.")
+    learner_id: strawberry.ID | None = strawberry.field(description="The learner that it is scoped to.")
+
+    @classmethod
+    def of(cls, caller: Caller) -> "Token":
+        learner = strawberry.ID(caller.learner) if caller.learner else None
+        return cls(id=strawberry.ID(caller.id), name=caller.name, role=caller.role, learner_id=learner)
+
+
+@strawberry.type
+class AccessQueries:
+    @strawberry.field(description="The token that this request carries.")
+    def viewer(self, info: Info) -> Token:
+        return Token.of(info.context.caller)
+
+    @strawberry.field(description="The living tokens of your account, your learners' included. For teachers.")
+    async def tokens(self, info: Info, first: First = 50, after: After = None) -> Connection[Token]:
+        info.context.caller.require(Role.TEACHER)
+        found = await asyncio.to_thread(_tokens(info).all, account=info.context.caller.account)
+        return Page.asked(info, first, after).of([each for each in found if not each.revoked], Token.of)
+
+
+@strawberry.type
+class AccessMutations:
+    @strawberry.mutation(description="End this token, or as a teacher any other of your account.")
+    async def revoke_token(
+        self, info: Info, id: Annotated[strawberry.ID, strawberry.argument(description="The token's id.")]
+    ) -> strawberry.ID:
+        caller = info.context.caller
+        if id != caller.id:
+            caller.require(Role.TEACHER)
+        await asyncio.to_thread(_tokens(info).revoke, id, account=caller.account)
+        return id
+
+
+def _tokens(info: Info) -> Tokens:
+    return Tokens(info.context.services.state)

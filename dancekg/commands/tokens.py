@@ -1,0 +1,81 @@
+"""Tokens for the API."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from dancekg.output import JsonFlag, emit, table
+
+if TYPE_CHECKING:
+    from api.tokens import Tokens
+
+app = typer.Typer(help="Tokens for the API.", no_args_is_help=True)
+
+
+@app.command()
+def create(
+    name: Annotated[str, typer.Argument(help="Who or what it is for.")],
+    role: Annotated[str, typer.Option(help="reader, teacher or curator.")] = "reader",
+    account: Annotated[
+        str | None, typer.Option(help="Join this account, and share its learners, plans and jobs.")
+    ] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Make a token and print it. It cannot be shown again."""
+    with _tokens() as tokens:
+        caller, secret = tokens.create(name, role.lower(), account=account)
+    emit(vars(caller) | {"token": secret}, as_json, lambda: secret)
+
+
+@app.command()
+def owner(as_json: JsonFlag = False) -> None:
+    """Print the workspace owner's token, which has the curator's role."""
+    from dancekg.wiring import open_workspace
+
+    with _tokens() as tokens:
+        secret = tokens.owner_secret(open_workspace())
+    emit({"token": secret}, as_json, lambda: secret)
+
+
+@app.command()
+def link(
+    url: Annotated[str, typer.Option(help="Where the server is.")] = "http://127.0.0.1:8000",
+    as_json: JsonFlag = False,
+) -> None:
+    """Print a link that signs one browser in as the owner, within half an hour."""
+    from dancekg.browser import sign_in_link
+
+    with _tokens() as tokens:
+        address = sign_in_link(tokens, url)
+    emit({"link": address}, as_json, lambda: address)
+
+
+@app.command("list")
+def list_tokens(as_json: JsonFlag = False) -> None:
+    """List the tokens, without their secrets."""
+    with _tokens() as tokens:
+        callers = tokens.all()
+    rows = (
+        (each.id, each.name, "revoked" if each.revoked else each.learner or each.role, each.account)
+        for each in callers
+    )
+    emit(callers, as_json, lambda: table(("Id", "Name", "Role", "Account"), rows))
+
+
+@app.command()
+def revoke(token_id: Annotated[str, typer.Argument(metavar="ID")], as_json: JsonFlag = False) -> None:
+    """End a token, within a second. Its account keeps its records."""
+    with _tokens() as tokens:
+        tokens.revoke(token_id)
+    emit({"revoked": token_id}, as_json, lambda: f"Token {token_id} is revoked.")
+
+
+@contextmanager
+def _tokens() -> Iterator["Tokens"]:
+    from api.tokens import Tokens
+    from dancekg.wiring import open_services
+
+    with open_services() as services:
+        yield Tokens(services.state)

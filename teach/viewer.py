@@ -1,0 +1,22 @@
+"""On whose behalf private records are read and written."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from runtime.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Viewer:
+    # One teacher or app, whatever its tokens.
+    account: str
+    # Set for a student, who sees only their own records among the account's.
+    learner: str | None = None
+
+    def outputs(self, workspace: Workspace) -> Path:
+        """The folder of the files that jobs made for this viewer."""
+        return workspace.folder("outputs") / self.account / (self.learner or "own").replace(":", "-")
+
+
+# Whoever can read the workspace: the command line, and the owner's token.
+OWNER = Viewer("owner")
