@@ -44,9 +44,9 @@ def label_of(catalogue: Catalogue, move: str | None, style: str | None, new: boo
         return in_graph(catalogue.find(name, entity_class, style if move else None).id, catalogue)
     except NotFoundError as error:
         if not new:
-            raise NotFoundError(error.cause, f"{error.fix} To add it to the graph, pass --new.") from error
+            raise NotFoundError(error.cause, f"{error.fix} To add it, mark it as new.") from error
     if move and not style:
-        raise BadInputError("A new move needs its style.", "Pass --style too.")
+        raise BadInputError("A new move needs its style.", "Give the style too.")
     return Entity(entity_class, name, style=style if move else None)
 
 

@@ -41,7 +41,7 @@ def unmerge_entity(merged_id: str, store: Store, ledger: Ledger) -> None:
     """Make `merged_id` an entity of its own again, whether a curator or an ingest merged it."""
     if merged_id not in ledger.redirects.into:
         raise NotFoundError(
-            f"{merged_id} is not merged into anything.", "`dancekg review merges` lists them."
+            f"{merged_id} is not merged into anything.", "Choose an id from the list of merges."
         )
     into = ledger.redirects.graph_key(merged_id)
     ledger.load_about([into])

@@ -109,7 +109,7 @@ def _notices(redirects: dict[str, str], statement: Statement, catalogue: Catalog
         and (fold(entry.name) != fold(statement.claims[key]["name"]) or not statement.unmatched[key])
     ]
     more = f" and {len(joined) - JOINS_NAMED} more" if len(joined) > JOINS_NAMED else ""
-    advice = "`dancekg review merges` lists these, and `unmerge` undoes one."
+    advice = "A curator can undo each from the list of merges."
     return [f"Recognised {'; '.join(joined[:JOINS_NAMED])}{more}. {advice}"] if joined else []
 
 

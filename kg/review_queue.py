@@ -102,9 +102,7 @@ class ReviewQueue:
         with self._state.connect() as connection:
             row = connection.execute(sa.select(reviews).filter_by(id=min(abs(item_id), 2**31 - 1))).first()
         if row is None or row.id != item_id:
-            raise NotFoundError(
-                f"The review queue has no item {item_id}.", "`dancekg review list` shows them."
-            )
+            raise NotFoundError(f"The review queue has no item {item_id}.", "List the queue for its numbers.")
         return _item(row)
 
     def rejected_among(self, keys: Collection[str]) -> set[str]:

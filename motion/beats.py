@@ -49,7 +49,7 @@ def movement_beats(motion: Motion) -> Array:
     if motion.seconds < 2 or stillness.std() < 1e-3:
         raise BadInputError(
             "The recording is too short or too still to show a beat.",
-            "Give its tempo with --bpm, or its music.",
+            "Give its tempo in beats a minute (bpm), or its music.",
         )
     size = _STRETCH_SECONDS * _FPS
     stretches = np.array_split(stillness, -(-len(stillness) // size))

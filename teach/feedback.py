@@ -117,7 +117,7 @@ def _recording_of(services: Services, name: str, style: str | None) -> tuple[str
             )
     raise NotFoundError(
         f"{catalogue.label(move)} has no recording in this workspace.",
-        f"Add one with `dancekg ingest motion FILE --move {move.id}`, or give a file as the reference.",
+        "Import a recording of that move, or give a file as the reference.",
     )
 
 

@@ -65,7 +65,7 @@ def _records(path: Path, graph: Catalogue, style: str | None) -> Iterator[Record
     entities = [joined([each.entity for each in rows]) for rows in figures.values()]
     yield from entities
     if entities and not any(entity.style or entity.entity_class is not MOVE for entity in entities):
-        yield Notice(f"No figure of {path.name} has a style. Head a column Dance, or pass --style.")
+        yield Notice(f"No figure of {path.name} has a style. Head a column Dance, or give the file a style.")
     references = References(entities, graph)
     for this in track(read, f"Reading {path.name}"):
         yield from _links(this, references)

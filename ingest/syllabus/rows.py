@@ -84,7 +84,7 @@ def entity_of(row: Row, *, needs_style: bool) -> Entity:
     kind = fold(cells.get("type", ""))
     entity_class = _CLASSES.get(kind, MOVE)
     if entity_class is MOVE and kind != "drill" and needs_style and not style:
-        raise BadRowError(f"{name!r} has no style. Fill it in, or pass --style.")
+        raise BadRowError(f"{name!r} has no style. Fill it in, or give a style for the whole file.")
     properties = {_property_name(heading): cell for heading, cell in row.others.items()}
     aliases = items_of(cells.get("aliases", ""))
     return Entity(

@@ -127,7 +127,10 @@ def _follow(frames: dict[int, list[Array]], dancer: int | None) -> Keypoints:
     if dancer is not None:
         dancers = sorted((each for each in tracks if each.prominence > chosen.prominence / 4), key=_usual_x)
         if dancer > len(dancers):
-            raise BadInputError(f"It shows {len(dancers)} dancers, not {dancer}.", "Lower --dancer.")
+            raise BadInputError(
+                f"It shows {len(dancers)} dancers, not {dancer}.",
+                "Choose one of those, counted from the left.",
+            )
         chosen = dancers[dancer - 1]
     values = np.zeros((length, sizes.pop(), 3), np.float32)
     for frame, person in chosen.sightings.items():

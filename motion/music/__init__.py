@@ -44,7 +44,7 @@ def read_sound(path: Path, rate: int, layout: str, seconds: float = MAX_SECONDS)
             f"{path.name} is damaged, or is not music.", "Export it as MP3 or WAV."
         ) from error
     if not blocks:
-        raise BadInputError(f"{path.name} holds no sound.", "Give the music's file, or its tempo with --bpm.")
+        raise BadInputError(f"{path.name} holds no sound.", "Give the music's file, or its tempo (bpm).")
     return np.concatenate(blocks, axis=1)[:, : round(seconds * rate)]
 
 
@@ -60,5 +60,7 @@ def music_beats(path: Path, seconds: float = MAX_SECONDS) -> Array:
             _, beats = beat_track(y=sound, sr=ANALYSIS_RATE, hop_length=_HOP, trim=False, units="time")
     beats = beats[beats < seconds]
     if len(beats) < 2:
-        raise BadInputError(f"{path.name} has no beat while the dance lasts.", "Give the tempo with --bpm.")
+        raise BadInputError(
+            f"{path.name} has no beat while the dance lasts.", "Give the tempo (bpm) instead."
+        )
     return beats

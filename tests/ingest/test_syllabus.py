@@ -205,7 +205,7 @@ def test_a_figures_rows_are_joined_without_loss(tmp_path):
     assert statement.claims["move:basic"]["description"] == "Small\nEven"
     assert statement.claims["move:swingout\tHAS_FAULT\tfault:heavy-arms"]["cue"] == "lift, then wait"
     assert "fault:late" in statement.claims
-    assert "pass --style" in statement.notices[0]
+    assert "give the file a style" in statement.notices[0]
 
 
 def test_a_column_that_is_not_understood_is_named(tmp_path):

@@ -66,7 +66,7 @@ def test_a_teachers_reference_is_recognised_without_retraining(run, save, salsa,
 def test_an_unknown_move_gets_the_nearest_unless_it_is_new(run, save, salsa, store):
     take = save("take.npz", dance(1))
     refused = run("ingest", "motion", take, "--move", "Enchufa")
-    assert refused.code == 1 and "Enchufla (Salsa)" in refused.err and "--new" in refused.err
+    assert refused.code == 1 and "Enchufla (Salsa)" in refused.err and "mark it as new" in refused.err
     assert "only stands" in run("ingest", "motion", save("still.npz", standing()), "--move", "Enchufla").err
     assert run("ingest", "motion", take, "--move", "Sombrero", "--style", "Salsa", "--new").code == 0
     assert taught(store) == ["Sombrero"]
