@@ -7,15 +7,23 @@ FOLDER = Path(__file__).parent
 
 
 @cache
-def query(name: str, **identifiers: str) -> str:
+def query(name: str, **identifiers: str | tuple[str, ...]) -> str:
     """The text of queries/`name`.cypher, with each `<slot>` filled by a label or relation type.
 
     Cypher takes no parameter in those places. All other values travel as parameters.
+    A tuple is any number of labels, each of which gets its own colon.
     """
     text = (FOLDER / "queries" / f"{name}.cypher").read_text(encoding="utf-8")
     for slot, identifier in identifiers.items():
-        text = text.replace(f"<{slot}>", "`" + identifier.replace("\\", "").replace("`", "``") + "`")
+        if isinstance(identifier, str):
+            text = text.replace(f"<{slot}>", _quoted(identifier))
+        else:
+            text = text.replace(f"<{slot}>", "".join(f":{_quoted(label)}" for label in identifier))
     return text
+
+
+def _quoted(identifier: str) -> str:
+    return "`" + identifier.replace("\\", "").replace("`", "``") + "`"
 
 
 def migrations() -> dict[int, list[str]]:

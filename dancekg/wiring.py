@@ -47,8 +47,10 @@ def outside_database() -> Address | None:
 
 
 @contextmanager
-def open_services() -> Iterator[Services]:
+def open_services(*, to_restore: bool = False) -> Iterator[Services]:
     workspace = open_workspace()
+    if not to_restore:
+        workspace.require_whole()
 
     def database() -> AbstractContextManager[Address]:
         outside = outside_database()

@@ -2,18 +2,24 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import safetensors.numpy
+from filelock import FileLock, Timeout
 from numpy.typing import NDArray
 
-from runtime.errors import BadInputError, NotFoundError
+from runtime.errors import BadInputError, NotFoundError, UnavailableError
 from runtime.files import write_atomically
 
 FORMAT_VERSION = 1
+
+# Every folder of a workspace is one or the other. A backup holds the first kind.
+LASTING_FOLDERS = ("arrays", "models", "outputs", "recordings")
+# The databases, which a backup reads through their servers, and what is made again when it is missing.
+OTHER_FOLDERS = ("backups", "cache", "db", "dbpedia", "rdf", "scratch", "state", "uploads", "youtube")
 
 
 class Workspace:
@@ -22,6 +28,9 @@ class Workspace:
         # The PostgreSQL that holds the state. Without one, it is in a file here.
         self.state_url = state_url
         self._manifest = self.root / "workspace.json"
+        # Held by a backup or a restore. The note is there from the start of a restore to its end.
+        self.backup_lock = self.root / "backup.lock"
+        self.restore_note = self.root / "restore.json"
 
     @classmethod
     def open(cls, root: Path, state_url: str | None = None) -> "Workspace":
@@ -37,6 +46,35 @@ class Workspace:
                 "Upgrade DanceKG.",
             )
         return workspace
+
+    def require_whole(self) -> None:
+        """Refuse while a restore runs, and after one that stopped halfway."""
+        if not self.restore_note.exists():
+            return
+        try:
+            with FileLock(self.backup_lock, timeout=0):
+                earlier = self.data_before_restore()
+        except Timeout:
+            raise UnavailableError("A backup is being restored.", "Try again when it is done.") from None
+        if earlier:
+            raise UnavailableError(
+                "A restore stopped halfway.",
+                f"Run `dancekg restore` again, or on backups/{earlier.name} in the workspace to undo it.",
+            )
+
+    def data_before_restore(self) -> Path | None:
+        """The backup of what an unfinished restore has begun to replace."""
+        name = self.restore_note.exists() and json.loads(self.restore_note.read_bytes())["earlier"]
+        return self.root / "backups" / name if name else None
+
+    def note_restore(self, earlier: Path | None) -> None:
+        write_atomically(self.restore_note, json.dumps({"earlier": earlier and earlier.name}).encode())
+
+    def lasting_files(self) -> Iterator[Path]:
+        for name in LASTING_FOLDERS:
+            for path in sorted((self.root / name).rglob("*")):
+                if path.is_file() and path.suffix != ".lock" and not path.name.startswith(".writing-"):
+                    yield path
 
     def folder(self, *names: str) -> Path:
         folder = self.root.joinpath(*names)
