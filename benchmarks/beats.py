@@ -11,7 +11,7 @@ import numpy as np
 from motion.beats import movement_beats
 from motion.clip import cut
 from motion.formats.aistpp import parse_name, read_sequence
-from motion.music import music_beats
+from motion.music.analysis import music_beats
 from motion.recognition.dataset import open_data_set
 
 TEMPO_TOLERANCE = 0.04

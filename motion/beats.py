@@ -29,7 +29,7 @@ def with_beats(motion: Motion, bpm: float | None = None, music: Path | None = No
     if bpm is not None:
         return replace(motion, beats=beat_grid(bpm, motion.seconds))
     if music is not None:
-        from motion.music import music_beats
+        from motion.music.analysis import music_beats
 
         return replace(motion, beats=music_beats(music, motion.seconds))
     return motion if motion.beats is not None else replace(motion, beats=movement_beats(motion))

@@ -13,12 +13,16 @@ MIN_BPM, MAX_BPM = 30, 300
 _ENOUGH_OF_A_COUNT = 0.75
 
 
-def beat_grid(bpm: float, seconds: float, first_beat: float = 0) -> Array:
-    """The start of each count at a steady tempo: at least two, however short the recording."""
+def check_tempo(bpm: float) -> None:
     if not MIN_BPM <= bpm <= MAX_BPM:
         raise BadInputError(
             f"{bpm:g} beats a minute is not a dance tempo.", f"Give one from {MIN_BPM} to {MAX_BPM}."
         )
+
+
+def beat_grid(bpm: float, seconds: float, first_beat: float = 0) -> Array:
+    """The start of each count at a steady tempo: at least two, however short the recording."""
+    check_tempo(bpm)
     counts = int((seconds - first_beat) * bpm / 60 + 1 - _ENOUGH_OF_A_COUNT)
     return first_beat + np.arange(max(2, counts)) * 60 / bpm
 

@@ -1,0 +1,108 @@
+"""The sound of any audio or video file."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import av
+import numpy as np
+from av.container import InputContainer
+
+from motion.clip import MAX_SECONDS
+from motion.skeleton import Array
+from runtime.errors import BadInputError
+from runtime.files import require_file
+from runtime.progress import task
+
+MAX_MEGABYTES = 8192
+# Playlists name other files and addresses, so only self-contained formats open.
+_SELF_CONTAINED = {
+    "format_whitelist": "mov,matroska,avi,mpegts,mpeg,flv,asf,ogg,mp3,wav,w64,flac,aac,aiff,caf,ac3,amr",
+    "protocol_whitelist": "none",
+}
+_BLOCK_SECONDS = 5
+_COPY_RATE = 44_100
+# What every browser plays as it is, by container and codec.
+_PLAYABLE = {("mp3", "mp3"): ".mp3", ("mov", "aac"): ".m4a", ("flac", "flac"): ".flac"}
+_PLAYABLE |= {("wav", "pcm_s16le"): ".wav", ("ogg", "vorbis"): ".ogg", ("ogg", "opus"): ".ogg"}
+_LARGEST_COPY = 64 * 2**20
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[InputContainer]:
+    require_file(path, MAX_MEGABYTES)
+    try:
+        with (
+            path.open("rb") as file,
+            av.open(file, "r", container_options=_SELF_CONTAINED, metadata_errors="ignore") as container,
+        ):
+            if not container.streams.audio:
+                raise BadInputError(f"{path.name} holds no sound.", "Give the music's own file.")
+            yield container
+    except (av.FFmpegError, ValueError, OSError) as error:
+        raise BadInputError(
+            f"{path.name} is damaged, or is not music.", "Export it as MP3 or WAV."
+        ) from error
+
+
+def stated_seconds(path: Path) -> float | None:
+    """The length that the file claims, which some do not state and some state wrongly."""
+    with _opened(path) as container:
+        return container.duration / av.time_base if container.duration else None
+
+
+def sound_blocks(path: Path, rate: int, layout: str, seconds: float = MAX_SECONDS) -> Iterator[Array]:
+    """Up to `seconds` from the start, a few seconds at a time, each as (channels, samples)."""
+    left = round(seconds * rate)
+    resampler = av.AudioResampler("fltp", layout, rate, frame_size=_BLOCK_SECONDS * rate)
+    with _opened(path) as container:
+        for frame in _frames(container):
+            for block in resampler.resample(frame):
+                yield np.nan_to_num(block.to_ndarray()[:, :left], posinf=0, neginf=0)
+                left -= block.samples
+                if left <= 0:
+                    return
+
+
+def _frames(container: InputContainer) -> Iterator[av.AudioFrame | None]:
+    """Ends in None, which empties a resampler. Like a player, it passes over a few bad packets."""
+    good = bad = 0
+    for packet in container.demux(container.streams.audio[0]):
+        try:
+            frames = packet.decode()
+        except av.InvalidDataError:
+            bad += 1
+            continue
+        for frame in frames:
+            good += 1
+            frame.pts = None
+            yield frame
+    if not good or bad > 2 + good / 100:
+        raise ValueError("Too little of the sound can be decoded.")
+    yield None
+
+
+def read_sound(path: Path, rate: int, layout: str, seconds: float = MAX_SECONDS) -> Array:
+    """Up to `seconds` from the start, as (channels, samples)."""
+    return np.concatenate(list(sound_blocks(path, rate, layout, seconds)), axis=1)
+
+
+def playable_copy(path: Path, seconds: float) -> tuple[bytes, str]:
+    """The sound alone, in a form that a browser plays, and the ending for its name."""
+    with _opened(path) as container:
+        kind = container.format.name.partition(",")[0], container.streams.audio[0].codec.canonical_name
+        filmed = any(not s.disposition & s.disposition.attached_pic for s in container.streams.video)
+    if kind in _PLAYABLE and not filmed and path.stat().st_size < _LARGEST_COPY:
+        return path.read_bytes(), _PLAYABLE[kind]
+    file = io.BytesIO()
+    with av.open(file, "w", "mp3") as copy, task("Keeping the music", seconds) as progress:
+        stream = copy.add_stream("mp3", _COPY_RATE, {"b": "160k", "compression_level": "7"})
+        assert isinstance(stream, av.AudioStream)
+        for block in sound_blocks(path, _COPY_RATE, "stereo", seconds):
+            frame = av.AudioFrame.from_ndarray(np.ascontiguousarray(block), "fltp", "stereo")
+            frame.sample_rate = _COPY_RATE
+            copy.mux(stream.encode(frame))
+            progress.advance(_BLOCK_SECONDS)
+        copy.mux(stream.encode())
+    return file.getvalue(), ".mp3"
