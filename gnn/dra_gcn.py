@@ -1,83 +1,17 @@
 """DRA-GCN: dynamic edge weights, and attention at node, style and global level."""
 
-from dataclasses import dataclass
-
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from gnn.graph import Graph
-from gnn.primitives import connect
+from gnn.embeddings import query_vectors
+from gnn.inputs import Inputs, Shape, Structure
 from gnn.settings import Settings
 
-# Attention to every style and entity would be quadratic: it goes to the largest styles and to summaries.
-POOLED_STYLES = 32
+# Attention to every entity would be quadratic: it goes to summaries.
 SUMMARY_TOKENS = 4
 _ALIGNMENT_TEMPERATURE = 0.1
 _ALIGNMENT_BATCH = 256
-
-
-@dataclass(frozen=True)
-class Shape:
-    """The sizes that a graph gives to a network."""
-
-    entities: int
-    relations: int
-    classes: int
-    levels: int
-    modalities: dict[str, int]
-
-    @classmethod
-    def of(cls, graph: Graph) -> "Shape":
-        widths = {name: rows.shape[1] for name, rows in graph.modalities.items()}
-        return cls(
-            graph.size, len(graph.relations), graph.signatures.shape[1], len(graph.level_names), widths
-        )
-
-
-class Structure:
-    """The edges that one pass may see. An entity sends one message (a port) for each of its relations."""
-
-    def __init__(self, graph: Graph, device: str) -> None:
-        def tensor(array: np.typing.ArrayLike) -> Tensor:
-            return torch.as_tensor(np.ascontiguousarray(array), device=device)
-
-        heads, relations, tails = graph.both_ways(graph.edges).T
-        ports, port_of, port_degrees = np.unique(
-            relations * graph.size + heads, return_inverse=True, return_counts=True
-        )
-        self.port_relations, self.port_entities = map(tensor, np.divmod(ports, graph.size))
-        self.port_degrees = tensor(port_degrees).float()
-        self.edges = connect(tensor(port_of), tensor(tails), len(ports), graph.size)
-        self.relations = tensor(relations)
-        degrees = np.bincount(heads, minlength=graph.size)
-        frequencies = np.log1p(np.tile(graph.counts, 2)) / np.sqrt(degrees[heads] * degrees[tails])
-        self.frequencies = tensor(frequencies).float()[:, None, None]
-
-        members, _, styles = graph.edges[graph.edges[:, 1] == graph.style_relation].T
-        names, style_of, sizes = np.unique(styles, return_inverse=True, return_counts=True)
-        membership = np.zeros((graph.size, min(len(names), POOLED_STYLES)), np.float32)
-        place = np.argsort(np.argsort(-sizes, kind="stable"))[style_of]
-        membership[members[place < POOLED_STYLES], place[place < POOLED_STYLES]] = 1
-        self.membership = tensor(membership)
-
-
-class Inputs:
-    """What is known of each entity apart from its edges."""
-
-    def __init__(self, graph: Graph, shape: Shape, identities: Tensor, device: str) -> None:
-        """`identities` holds each entity's row in the network, or shape.entities for a new one."""
-        self.identities = identities.to(device)
-        self.classes = torch.as_tensor(graph.classes, device=device)
-        self.modalities: dict[str, tuple[Tensor, Tensor]] = {}
-        for name, rows in graph.modalities.items():
-            if shape.modalities.get(name) == rows.shape[1]:
-                present = np.flatnonzero(rows.any(1))
-                self.modalities[name] = (
-                    torch.as_tensor(present, device=device),
-                    torch.as_tensor(rows[present], device=device),
-                )
 
 
 class Layer(nn.Module):
@@ -163,19 +97,19 @@ class DraGcn(nn.Module):
             states = layer(states, structure, dynamic_weights)
         return states
 
-    def alignment_loss(self, inputs: Inputs) -> Tensor:
+    def queries(self, heads: Tensor, relations: Tensor) -> Tensor:
+        """A tail's score is the dot product of its state with this."""
+        queries: Tensor = query_vectors(heads, self.relations.index_select(0, relations))
+        return queries
+
+    def alignment_loss(self, pairs: dict[str, tuple[Tensor, Tensor]]) -> Tensor:
         """Contrastive: a text should be nearer to its own entity's other modalities than to any other's."""
         loss = self.relations.new_zeros(())
-        for name in sorted(inputs.modalities.keys() - {"text"}) if "text" in inputs.modalities else ():
-            (with_text, texts), (entities, rows) = inputs.modalities["text"], inputs.modalities[name]
-            both = torch.isin(entities, with_text).nonzero()[:, 0]
-            both = both[torch.randperm(len(both))[:_ALIGNMENT_BATCH]]
-            if len(both):
-                said = self.modalities["text"](texts[torch.searchsorted(with_text, entities[both])])
-                cosines = (
-                    functional.normalize(said) @ functional.normalize(self.modalities[name](rows[both])).T
-                )
-                loss = loss - (cosines / _ALIGNMENT_TEMPERATURE).log_softmax(1).diagonal().mean()
+        for name, (texts, rows) in pairs.items():
+            batch = torch.randperm(len(rows))[:_ALIGNMENT_BATCH]
+            said, shown = self.modalities["text"](texts[batch]), self.modalities[name](rows[batch])
+            cosines = functional.normalize(said) @ functional.normalize(shown).T
+            loss = loss - (cosines / _ALIGNMENT_TEMPERATURE).log_softmax(1).diagonal().mean()
         return loss
 
     def _initial_states(self, inputs: Inputs, structure: Structure) -> Tensor:

@@ -36,8 +36,11 @@ class Graph:
     @property
     def style_relation(self) -> int:
         """Its number, or -1 in a graph that has no styles."""
+        return self.relation_number(Relation.BELONGS_TO_STYLE)
+
+    def relation_number(self, relation: Relation) -> int:
         names = [name.upper() for name in self.relations]
-        return names.index(Relation.BELONGS_TO_STYLE) if Relation.BELONGS_TO_STYLE in names else -1
+        return names.index(relation) if relation in names else -1
 
     def keeping(self, edges: Array) -> "Graph":
         """The same entities, with the edges that the mask `edges` selects."""

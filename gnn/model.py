@@ -8,9 +8,9 @@ import numpy as np
 
 from gnn.adjacency import Adjacency
 from gnn.calibration import calibrate
-from gnn.dra_gcn import Shape
 from gnn.encoder_training import Encoder, train_encoder
 from gnn.graph import Graph, HeldOut
+from gnn.inputs import Shape
 from gnn.level_scorer import LevelScorer, train_level_scorer
 from gnn.model_file import Published
 from gnn.path_scorer import PathScorer
@@ -47,10 +47,10 @@ class Model:
 
 
 def train_model(
-    graph: Graph, validation: HeldOut, settings: Settings, checkpoint: Path | None = None
+    graph: Graph, validation: HeldOut, settings: Settings, checkpoint: Path | None = None, workers: int = 1
 ) -> Model:
     validation = affordable(validation, graph)
-    encoder = train_encoder(graph, validation, settings, checkpoint)
+    encoder = train_encoder(graph, validation, settings, checkpoint, workers)
     model = Model(
         encoder, train_path_scorer(graph, settings), train_level_scorer(Adjacency(graph)), Calibration()
     )

@@ -27,6 +27,34 @@ class Calibration:
     level_weight: float = 0.6
 
 
+class PathEvidence:
+    """The path scorer applied to one graph."""
+
+    def __init__(self, graph: Graph, paths: PathScorer) -> None:
+        self.graph = graph
+        self.paths = paths
+        self._evidence: dict[int, Evidence] = {}
+
+    @cached_property
+    def adjacency(self) -> Adjacency:
+        return Adjacency(self.graph)
+
+    def scores(self, relation: int, heads: Array) -> Array:
+        """(heads, entities), with 0 for tails of a class that the relation cannot reach."""
+        evidence = self._evidence.get(relation)
+        if evidence is None:
+            if len(self._evidence) >= _EVIDENCE_KEPT:
+                self._evidence.clear()
+            evidence = self._evidence[relation] = Evidence(
+                self.adjacency, relation, self.paths.rules[relation]
+            )
+        tails = np.flatnonzero(self.graph.allowed_tails(relation, heads).any(0))
+        features = evidence.features(heads, evidence.walks(heads), np.tile(tails, (len(heads), 1)))
+        scores = np.zeros((len(heads), self.graph.size), np.float32)
+        scores[:, tails] = self.paths.scores(relation, features)
+        return scores
+
+
 class LinkScorer:
     def __init__(
         self,
@@ -41,26 +69,14 @@ class LinkScorer:
         self.paths = paths
         self.levels = levels
         self.calibration = calibration
-        self._evidence: dict[int, Evidence] = {}
+        self._evidence = PathEvidence(graph, paths)
 
-    @cached_property
+    @property
     def adjacency(self) -> Adjacency:
-        return Adjacency(self.graph)
+        return self._evidence.adjacency
 
     def path_scores(self, relation: int, heads: Array) -> Array:
-        """(heads, entities), with 0 for tails of a class that the relation cannot reach."""
-        evidence = self._evidence.get(relation)
-        if evidence is None:
-            if len(self._evidence) >= _EVIDENCE_KEPT:
-                self._evidence.clear()
-            evidence = self._evidence[relation] = Evidence(
-                self.adjacency, relation, self.paths.rules[relation]
-            )
-        tails = np.flatnonzero(self.graph.allowed_tails(relation, heads).any(0))
-        features = evidence.features(heads, evidence.walks(heads), np.tile(tails, (len(heads), 1)))
-        scores = np.zeros((len(heads), self.graph.size), np.float32)
-        scores[:, tails] = self.paths.scores(relation, features)
-        return scores
+        return self._evidence.scores(relation, heads)
 
     def scores(self, relation: int, heads: Array) -> Array:
         """(heads, entities): logits."""

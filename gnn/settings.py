@@ -25,6 +25,8 @@ class Settings:
     learning_rate: float = 0.01
     weight_decay: float = 0.5
     epochs: int = 40
+    batches_a_step: int = 1  # whose gradients are averaged; workers share them out
+    messages: int = 1_200_000  # a batch's most; a graph with more samples its neighbours
     patience: int = 6  # validations without a gain
 
     # The path scorer

@@ -4,12 +4,13 @@ import numpy as np
 import pytest
 import torch
 
-from gnn import encoder_training
+from gnn import encoder_training, objective
 from gnn.adjacency import Adjacency
-from gnn.dra_gcn import DraGcn, Inputs, Shape, Structure
+from gnn.dra_gcn import DraGcn
 from gnn.encoder_training import train_encoder
 from gnn.evaluation import macro_f1
 from gnn.graph import NO_LEVEL
+from gnn.inputs import Inputs, Shape, Structure, aligned_pairs
 from gnn.level_scorer import train_level_scorer
 from gnn.model import Model, train_model
 from gnn.model_file import read_model, write_model
@@ -111,25 +112,25 @@ def test_training_stops_when_validation_stands_still(parts, quick):
 
 def test_target_edges_are_hidden_from_message_passing(parts, quick, monkeypatch):
     visible, overlaps = [], []
-    link_loss = encoder_training._Run._link_loss
+    link_loss = objective.Objective._link_loss
 
     def seeing(graph, device):
         visible.append(set(map(tuple, graph.both_ways(graph.edges).tolist())))
         return Structure(graph, device)
 
-    def predicting(run, states, edges, random):
+    def predicting(self, network, states, entities, edges, rivals):
         overlaps.append(visible[-1] & set(map(tuple, edges.tolist())))
-        return link_loss(run, states, edges, random)
+        return link_loss(self, network, states, entities, edges, rivals)
 
-    monkeypatch.setattr(encoder_training, "Structure", seeing)
-    monkeypatch.setattr(encoder_training._Run, "_link_loss", predicting)
+    monkeypatch.setattr(objective, "Structure", seeing)
+    monkeypatch.setattr(objective.Objective, "_link_loss", predicting)
     train_encoder(*parts, replace(quick, epochs=1), None)
-    assert overlaps == [set()] * encoder_training.STEPS_AN_EPOCH
+    assert overlaps == [set()] * objective.FEWEST_BATCHES
 
 
 def test_a_large_graph_learns_from_sampled_rivals(parts, quick, monkeypatch):
-    monkeypatch.setattr(encoder_training, "ALL_RIVALS", 10)
-    monkeypatch.setattr(encoder_training, "SAMPLED_RIVALS", 40)
+    monkeypatch.setattr(objective, "ALL_RIVALS", 10)
+    monkeypatch.setattr(objective, "SAMPLED_RIVALS", 40)
     assert (
         mrr(train_encoder(*parts, replace(quick, epochs=10), None).embed(parts[0]).scores, *parts)
         > 3 * CHANCE
@@ -150,7 +151,7 @@ def test_alignment_brings_a_skeleton_to_its_text_and_skips_those_without(make_sy
     graph = make_syllabus()
     skeletons = graph.modalities["text"][:, ::-1] * (np.arange(graph.size) % 2)[:, None].astype(np.float32)
     graph, held_out = split(replace(graph, modalities=graph.modalities | {"skeleton": skeletons}))
-    inputs = Inputs(graph, Shape.of(graph), torch.arange(graph.size), "cpu")
+    inputs = Inputs.of(graph, Shape.of(graph), torch.arange(graph.size), "cpu")
     assert inputs.modalities["skeleton"][0].tolist() == list(range(1, graph.size, 2))
     losses = []
     for beta in (0, 1):
@@ -158,7 +159,7 @@ def test_alignment_brings_a_skeleton_to_its_text_and_skips_those_without(make_sy
         weights = train_encoder(graph, replace(held_out, edges=held_out.edges[:0]), settings, None).weights
         network = DraGcn(Shape.of(graph), settings)
         network.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
-        losses.append(network.alignment_loss(inputs).item())
+        losses.append(network.alignment_loss(aligned_pairs(graph, "cpu")).item())
     assert losses[1] < losses[0] / 2
 
 
