@@ -6,6 +6,7 @@ import sys
 import typer
 
 from dancekg.commands import (
+    backup,
     curation,
     database,
     export,
@@ -37,6 +38,7 @@ app.add_typer(serving.app)
 app.add_typer(teaching.app)
 app.add_typer(graph.app)
 app.add_typer(export.app)
+app.add_typer(backup.app)
 app.add_typer(linked_data.app)
 app.add_typer(models.app)
 app.add_typer(curation.app)

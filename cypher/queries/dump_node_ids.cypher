@@ -1,0 +1,2 @@
+MATCH (node)
+RETURN collect(elementId(node)) AS rows

@@ -1,0 +1,3 @@
+UNWIND $elements AS element
+MATCH (node) WHERE elementId(node) = element
+RETURN collect([element, labels(node), properties(node)]) AS rows

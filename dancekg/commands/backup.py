@@ -1,0 +1,42 @@
+"""`dancekg backup` and `dancekg restore`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from dancekg.output import JsonFlag, emit
+
+app = typer.Typer()
+
+
+@app.command()
+def backup(
+    file: Annotated[Path, typer.Argument(help="The file to write, such as dancekg.zip.")],
+    replace: Annotated[bool, typer.Option("--replace", help="Overwrite the file if it exists.")] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Save the graph, learners, tokens, files and models in one file. The server may keep running."""
+    from dancekg.wiring import open_services
+    from teach.backup import back_up
+
+    with open_services() as services:
+        contents = back_up(services, file, replace=replace)
+    emit(contents, as_json, lambda: f"Saved {contents.describe()}")
+
+
+@app.command()
+def restore(
+    file: Annotated[Path, typer.Argument(help="A file that `dancekg backup` wrote.")],
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Replace what the workspace holds, after saving it.")
+    ] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Bring a backup into this workspace, whichever databases it came from."""
+    from dancekg.wiring import open_services
+    from teach import restore as restoring
+
+    with open_services(to_restore=True) as services:
+        contents = restoring.restore(services, file, replace=replace)
+    emit(contents, as_json, lambda: f"Restored {contents.describe()}")
