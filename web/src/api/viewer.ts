@@ -1,0 +1,30 @@
+import { createContext } from "preact";
+import { useContext } from "preact/hooks";
+import { gql } from "./client";
+import { isFromLink, setToken } from "./session";
+
+export const VIEWER = "{ viewer { id name role } }";
+const ROLES = ["reader", "teacher", "curator"] as const;
+export type Role = (typeof ROLES)[number];
+
+export interface Viewer {
+  id: string;
+  name: string;
+  role: string;
+}
+
+export const NOBODY: Viewer = { id: "", name: "", role: "reader" };
+export const ViewerContext = createContext<Viewer>(NOBODY);
+
+/** Who is signed in. `can("teacher")` is true for a curator too. */
+export function useViewer() {
+  const viewer = useContext(ViewerContext);
+  const role = viewer.role.toLowerCase() as Role;
+  return { ...viewer, role, can: (needed: Role) => ROLES.indexOf(role) >= ROLES.indexOf(needed) };
+}
+
+export async function signOut(id: string): Promise<void> {
+  // The browser forgets the token even when the server cannot be told.
+  if (isFromLink()) await gql("mutation ($id: ID!) { revokeToken(id: $id) }", { id }).catch(() => {});
+  setToken(null);
+}
