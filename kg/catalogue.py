@@ -54,12 +54,20 @@ class Catalogue:
     def get(self, entity_id: str) -> Entry | None:
         return self._entries.get(entity_id)
 
+    def knows(self, entity_id: str) -> bool:
+        """Whether the id is an entity's, or that of one which was merged into another."""
+        return entity_id in self._entries or entity_id in self._redirects.into
+
     def of_class(self, entity_class: EntityClass) -> list[Entry]:
         return self._by_class.get(entity_class, [])
 
     def named(self, name: str) -> list[Entry]:
         """The entities with this name or alias, whatever its case, accents, spaces and punctuation."""
         return self._by_name.get(match_key(name), [])
+
+    def in_styles_of(self, entry: Entry) -> list[Entry]:
+        """The entities that share a style with it, or that have none if it has none."""
+        return [other for style in entry.style_ids or ("",) for other in self._by_style.get(style, ())]
 
     def styles_of(self, entry: Entry) -> list[str]:
         return [self._entries[style].name for style in entry.style_ids if style in self._entries]
@@ -132,6 +140,14 @@ class Catalogue:
         entries: defaultdict[EntityClass, list[Entry]] = defaultdict(list)
         for entry in self:
             entries[entry.entity_class].append(entry)
+        return entries
+
+    @cached_property
+    def _by_style(self) -> dict[str, list[Entry]]:
+        entries: defaultdict[str, list[Entry]] = defaultdict(list)
+        for entry in self:
+            for style in entry.style_ids or ("",):
+                entries[style].append(entry)
         return entries
 
     @cached_property

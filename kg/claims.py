@@ -22,6 +22,8 @@ DENIAL: Claim = {"_denied": True}
 # Marks a claim that only names an entity, as the end of a link.
 MENTION = "_mention"
 CLASS = "_class"
+# The account that made an entity or a link by hand, unless it was a curator's.
+MADE_BY = "made_by"
 
 _AUTHORITY = {str(kind): rank for rank, kind in enumerate(SourceKind)}
 

@@ -2,8 +2,10 @@
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from kg.catalogue import Catalogue
+from kg.changes import Change, Naming, named
 from kg.claims import CLASS, CURATOR, DENIAL, Claim, is_link
 from kg.ledger import Ledger, SourceInfo
 from kg.merge import Merger
@@ -36,6 +38,7 @@ class IngestReport:
     for_review: int = 0
     rejections: list[Rejection] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
+    changes: list[Change] = field(default_factory=list)
 
 
 def unchanged_since_last_time(feed: Feed, ledger: Ledger) -> IngestReport | None:
@@ -80,12 +83,15 @@ def ingest(
         ledger.sources[source.id] = info
         _write(merger, ledger, source.id, changes, finished, lift_denials=restore)
     _count(report, merger, *_sizes(statement.claims))
+    report.changes = named(merger.written, catalogue, partial(_new_entity, merger, statement, ledger))
     if not restore:
         _explain(report, statement, previous, ledger, catalogue)
     return report
 
 
-def withdraw(source: str, store: Store, ledger: Ledger, queue: ReviewQueue) -> IngestReport:
+def withdraw(
+    source: str, store: Store, ledger: Ledger, catalogue: Catalogue, queue: ReviewQueue
+) -> IngestReport:
     """Take back all that a source said. What other sources or curators vouch for stays."""
     if source not in ledger.sources:
         known = ", ".join(sorted(ledger.sources)) or "none"
@@ -100,7 +106,7 @@ def withdraw(source: str, store: Store, ledger: Ledger, queue: ReviewQueue) -> I
     with merger.changing(()):
         del ledger.sources[source]
         ledger.redirects = ledger.redirects.without(unclaimed)
-    report = IngestReport(source)
+    report = IngestReport(source, changes=named(merger.written, catalogue))
     _count(report, merger, 0, 0)
     return report
 
@@ -131,6 +137,12 @@ def _write(
             writing.advance(end - start)
 
 
+def _new_entity(merger: Merger, statement: Statement, ledger: Ledger, key: str) -> Naming | None:
+    view = ledger.view(key) if key in merger.new_entities else None
+    style = statement.claims.get(statement.unmatched.get(key) or "", {})
+    return (view.get("name", key), view[CLASS], style.get("name")) if view else None
+
+
 def _check_styles_stay(source: Source, previous: dict[str, Claim], claims: dict[str, Claim]) -> None:
     def styles(said: dict[str, Claim]) -> list[str]:
         return [claim["name"] for claim in said.values() if claim.get(CLASS) == STYLE]
@@ -138,7 +150,7 @@ def _check_styles_stay(source: Source, previous: dict[str, Claim], claims: dict[
     if source.kind is SourceKind.SYLLABUS and styles(previous) and not styles(claims):
         raise BadInputError(
             f"{source.name} was of the style {styles(previous)[0]} last time, and names no style now.",
-            "Pass --style again, or check the heading of its Dance column.",
+            "Give its style again, or check the heading of its Dance column.",
         )
 
 
@@ -165,7 +177,7 @@ def _explain(
     entities = [key for key in statement.claims if key in previous and not is_link(key)]
     if deleted := sum(catalogue.get(ledger.redirects.graph_key(key)) is None for key in entities):
         report.notices.append(
-            f"Deleted by a curator, and left so: {deleted} entities. --restore brings them back."
+            f"Deleted by a curator, and left so: {deleted} entities. To bring them back, restore this source."
         )
     if statement.source.kind is SourceKind.SYLLABUS:
         report.notices += _outranked(statement, ledger)

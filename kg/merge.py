@@ -3,8 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import islice
 
 from kg import elements
+from kg.changes import MAX_NAMED, Written
 from kg.claims import (
     CLASS,
     CURATOR,
@@ -33,8 +35,9 @@ class Merger:
         self._restore = restore
         self._remember = remember
         # No link to these can exist yet, which spares a first ingest all look-ups of links.
-        self._new_entities: set[str] = set()
+        self.new_entities: set[str] = set()
         self.tally: Tally = Counter()
+        self.written: list[Written] = []
 
     @contextmanager
     def changing(self, keys: Iterable[str]) -> Iterator[None]:
@@ -43,14 +46,17 @@ class Merger:
         yield
         changes = {key: (base, self._ledger.view(key)) for key, base in before.items()}
         changes = {key: (base, new) for key, (base, new) in changes.items() if base != new or self._restore}
-        tally, created = self._store.transact(lambda transaction: self._apply(transaction, changes))
+        tally, created, written = self._store.transact(lambda transaction: self._apply(transaction, changes))
         self._ledger.mark_written()
         self.tally += tally
-        self._new_entities.update(created)
+        self.new_entities.update(created)
+        self.written += written
 
-    def _apply(self, transaction: Transaction, changes: dict[str, Change]) -> tuple[Tally, list[str]]:
+    def _apply(
+        self, transaction: Transaction, changes: dict[str, Change]
+    ) -> tuple[Tally, list[str], list[Written]]:
         self._ledger.lock(transaction)
-        graph = elements.read(transaction, (k for k in changes if self._new_entities.isdisjoint(ends_of(k))))
+        graph = elements.read(transaction, (k for k in changes if self.new_entities.isdisjoint(ends_of(k))))
         entities: dict[str, tuple[str, View]] = {}
         links: dict[str, View] = {}
         merged: dict[str, View] = {}
@@ -87,7 +93,13 @@ class Merger:
         elements.update(transaction, updates)
         tally.update(("updated", is_link(key)) for key in updates)
         self._ledger.write(transaction)
-        return tally, list(entities)
+        written = [
+            *(Written("created", key) for key in islice(entities, MAX_NAMED)),
+            *(Written("created", key) for key in islice(links, MAX_NAMED)),
+            *(Written("updated", key, graph[key], kept.get(key) or merged[key]) for key in updates),
+            *(Written("removed", key) for key in withdrawn if key not in kept),
+        ]
+        return tally, list(entities), written
 
 
 def _remove_untouched(

@@ -93,10 +93,14 @@ class ReviewQueue:
         self, status: ReviewStatus, kind: ReviewKind | None, limit: int, offset: int
     ) -> list[ReviewItem]:
         """The likeliest first."""
-        chosen = sa.select(reviews).filter_by(status=status, **({"kind": kind} if kind else {}))
+        chosen = sa.select(reviews).where(_of(status, kind))
         with self._state.connect() as connection:
             page = chosen.order_by(reviews.c.confidence.desc(), reviews.c.id).limit(limit).offset(offset)
             return [_item(row) for row in connection.execute(page)]
+
+    def count(self, status: ReviewStatus, kind: ReviewKind | None) -> int:
+        with self._state.connect() as connection:
+            return connection.scalar(sa.select(sa.func.count()).where(_of(status, kind))) or 0
 
     def item(self, item_id: int) -> ReviewItem:
         with self._state.connect() as connection:
@@ -114,6 +118,10 @@ class ReviewQueue:
     def mark(self, item_id: int, status: ReviewStatus) -> None:
         with self._state.begin() as connection:
             connection.execute(reviews.update().filter_by(id=item_id).values(status=status))
+
+
+def _of(status: ReviewStatus, kind: ReviewKind | None) -> sa.ColumnElement[bool]:
+    return sa.and_(reviews.c.status == status, *([reviews.c.kind == kind] if kind else []))
 
 
 def _pending_from(source: str) -> sa.ColumnElement[bool]:

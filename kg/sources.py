@@ -1,6 +1,5 @@
 """Which known source a file is."""
 
-import shlex
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -8,6 +7,9 @@ from pathlib import Path
 from kg.ledger import Ledger
 from kg.records import Source
 from kg.statement import Statement
+
+# The location of an upload is this and its sender's account.
+UPLOAD = "upload:"
 
 
 def identify(statement: Statement, ledger: Ledger) -> Source:
@@ -26,14 +28,19 @@ def identify(statement: Statement, ledger: Ledger) -> Source:
         location, previous = Path(ledger.sources[namesake.id].location), ledger.claims_of(namesake.id)
         moved = location.is_absolute() and Path(source.location).is_absolute() and not location.exists()
         alike = len(previous.keys() & statement.claims.keys()) >= len(previous) / 2
-        if previous == statement.claims or (alike and moved):
+        # Two accounts that upload one file must not get to change each other's.
+        shared = all(place.startswith(UPLOAD) for place in (str(location), source.location))
+        if not shared and (previous == statement.claims or (alike and moved)):
             return namesake
     for other in [namesake.id for namesake in known[:1]] or _overlapping(source, ledger):
         statement.notices.append(
-            f"This is the new source {unused.id}, beside {other}. "
-            f"If it replaces that one, run: dancekg sources withdraw {shlex.quote(other)}"
+            f"This is the new source {unused.id}, beside {other}. If it replaces that one, withdraw {other}."
         )
     return unused
+
+
+def uploads_of(account: str, ledger: Ledger) -> set[str]:
+    return {source for source, info in ledger.sources.items() if info.location == UPLOAD + account}
 
 
 def _overlapping(source: Source, ledger: Ledger) -> list[str]:

@@ -3,7 +3,18 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from kg.claims import CLASS, MENTION, Claim, combine, encode_seen, ends_of, is_link, link_key, other_names
+from kg.claims import (
+    CLASS,
+    MADE_BY,
+    MENTION,
+    Claim,
+    combine,
+    encode_seen,
+    ends_of,
+    is_link,
+    link_key,
+    other_names,
+)
 from kg.names import fold
 from kg.ontology import STYLE, Relation, allows
 from kg.records import (
@@ -23,7 +34,8 @@ from kg.records import (
 
 MAX_NAME_LENGTH = 500
 # The merge owns these, so a source cannot set them.
-RESERVED = {"id", "name", "aliases", "sources", "confidence", "allowed", "seen", "count", CLASS, MENTION}
+RESERVED = {"id", "name", "aliases", "sources", "confidence", "allowed", "seen", "count"}
+RESERVED |= {CLASS, MENTION, MADE_BY}
 
 
 @dataclass

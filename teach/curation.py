@@ -10,8 +10,10 @@ from kg.ontology import MOVE, STYLE
 from kg.records import Entity, Feed, Link, Source, SourceKind
 from kg.resolution import Matcher
 from kg.review_queue import ReviewItem, ReviewKind, ReviewStatus
+from kg.sources import uploads_of
 from runtime.errors import BadInputError
 from teach.ingesting import IngestSummary
+from teach.previews import rehearsing
 from teach.reasons import link_in_words
 from teach.services import Services
 
@@ -79,10 +81,17 @@ def reject(services: Services, item_id: int) -> Review:
     if item.status is ReviewStatus.ACCEPTED:
         raise BadInputError(
             f"Item {item_id} was accepted, and is in the graph.",
-            "Delete it there, or undo a merge with `dancekg review unmerge`.",
+            "Delete it there, or undo the merge.",
         )
     services.reviews.mark(item_id, ReviewStatus.REJECTED)
     return replace(_review(item, services.catalogue()), status=ReviewStatus.REJECTED)
+
+
+def reopen(services: Services, item_id: int) -> Review:
+    """Take back a rejection."""
+    review = reject(services, item_id)
+    services.reviews.mark(item_id, ReviewStatus.PENDING)
+    return replace(review, status=ReviewStatus.PENDING)
 
 
 def merge(services: Services, duplicate: str, into: str) -> Merge:
@@ -117,9 +126,15 @@ def sources(services: Services) -> list[SourceSummary]:
     ]
 
 
-def withdraw(services: Services, source: str) -> IngestSummary:
-    with services.changing_graph() as ledger:
-        return IngestSummary.of([ingestion.withdraw(source, services.store, ledger, services.reviews)])
+def uploads(services: Services, account: str) -> set[str]:
+    """The sources that this account sent."""
+    return services.cached(("uploads", account), lambda: uploads_of(account, Ledger.read(services.store)))
+
+
+def withdraw(services: Services, source: str, *, dry_run: bool = False) -> IngestSummary:
+    with rehearsing(services, dry_run) as target, target.changing_graph() as ledger:
+        report = ingestion.withdraw(source, target.store, ledger, target.catalogue(), target.reviews)
+    return replace(IngestSummary.of([report]), dry_run=dry_run)
 
 
 def _merge_doubted(services: Services, item: ReviewItem) -> None:

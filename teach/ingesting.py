@@ -1,11 +1,15 @@
 """Ingest several feeds, and say in one summary what changed."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
+from kg.changes import Change
 from kg.ingestion import IngestReport
 from kg.records import Feed, Rejection
+from teach.reasons import link_in_words
 from teach.services import Services
+
+_SIGNS = {"created": "+", "updated": "~", "removed": "-"}
 
 
 @dataclass(frozen=True)
@@ -21,6 +25,8 @@ class IngestSummary:
     rejections: list[Rejection]
     notices: list[str]
     sources: list[IngestReport]
+    # It tells what would change, and nothing did.
+    dry_run: bool = False
 
     @classmethod
     def of(cls, reports: list[IngestReport]) -> "IngestSummary":
@@ -45,20 +51,23 @@ class IngestSummary:
             for noun, counts in (("entities", report.entities), ("links", report.links)):
                 said = ", ".join(f"{count:,} {outcome}" for outcome, count in vars(counts).items() if count)
                 lines.append(f"  {noun}: {said or 'none'}")
+            if self.dry_run:
+                lines += [f"  {_in_words(change)}" for change in report.changes]
             if report.rejections:
                 lines.append(f"  rejected: {len(report.rejections):,}")
             if report.for_review:
                 lines.append(f"  for review: {report.for_review:,} (see `dancekg review list`)")
-        return "\n".join(lines)
+        return "\n".join([*lines, *["This was a dry run: nothing was changed."] * self.dry_run])
+
+
+def _in_words(change: Change) -> str:
+    if change.relation and change.tail:
+        what = link_in_words(change.name, change.relation, change.tail)
+    else:
+        what = f"{change.name} ({', '.join(filter(None, (change.entity_class, change.style)))})"
+    properties = "; ".join(f"{each.name} {each.before!r} → {each.after!r}" for each in change.properties)
+    return f"{_SIGNS[change.outcome]} {what}{properties and ': '}{properties}"
 
 
 def ingest_feeds(services: Services, feeds: Iterable[Feed], *, restore: bool = False) -> IngestSummary:
     return IngestSummary.of([services.ingest(feed, restore=restore) for feed in feeds])
-
-
-def ingest_uploads(services: Services, feeds: Iterable[Feed], uploader: str) -> IngestSummary:
-    """An upload has no lasting path, so who sent it tells it apart from another file of its name."""
-    location = f"upload:{uploader}"
-    return ingest_feeds(
-        services, (replace(feed, source=replace(feed.source, location=location)) for feed in feeds)
-    )

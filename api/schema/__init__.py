@@ -15,6 +15,7 @@ from api.limits import ShapeLimits, TextLimits
 from api.schema import (
     access,
     curation,
+    editing,
     entities,
     feedback,
     ingestion,
@@ -24,7 +25,6 @@ from api.schema import (
     recognition,
     recommendations,
     relay,
-    textbook,
 )
 
 QUERIES = (
@@ -34,6 +34,7 @@ QUERIES = (
     recommendations.RecommendationQueries,
     predictions.PredictionQueries,
     curation.CurationQueries,
+    editing.EditingQueries,
     feedback.FeedbackQueries,
     jobs.JobQueries,
 )
@@ -44,7 +45,7 @@ MUTATIONS = (
     motion.MotionMutations,
     feedback.FeedbackMutations,
     recognition.RecognitionMutations,
-    textbook.TextbookMutations,
+    editing.EditingMutations,
     curation.CurationMutations,
     predictions.PredictionMutations,
 )

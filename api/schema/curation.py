@@ -2,13 +2,15 @@
 
 import asyncio
 from collections.abc import Callable
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import Annotated, Concatenate, ParamSpec, TypeVar
 
 import strawberry
 
 from api.context import Info
-from api.limits import check_page
+from api.schema.entities import Entity
+from api.schema.ingestion import DryRun
 from api.schema.jobs import Job
+from api.schema.relay import After, Connection, First, Page
 from api.tokens import Role
 from kg.review_queue import ReviewKind, ReviewStatus
 from teach import curation
@@ -17,96 +19,143 @@ from teach.services import Services
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
-strawberry.enum(ReviewKind)
-strawberry.enum(ReviewStatus)
+strawberry.enum(ReviewKind, description="A new entity, a new link, or two entities that may be one.")
+strawberry.enum(ReviewStatus, description="Whether a curator has decided, and how.")
+
+ReviewId = Annotated[int, strawberry.argument(description="The review's `id`.")]
 
 
 @strawberry.type(
     description="A fact or a merge that waits for a curator, and is not in the graph until accepted."
 )
 class Review:
-    id: int
-    kind: ReviewKind
-    status: ReviewStatus
+    id: int = strawberry.field(description="Its number, which no other item ever gets.")
+    kind: ReviewKind = strawberry.field(description="What sort of thing is proposed.")
+    status: ReviewStatus = strawberry.field(description="What was decided.")
     statement: str = strawberry.field(description="What is proposed, in words.")
-    reason: str
+    reason: str = strawberry.field(description="Why it is proposed.")
     evidence: str | None = strawberry.field(description="The sentence it came from.")
-    confidence: float
-    source: str
-    head_id: strawberry.ID
-    tail_id: strawberry.ID | None
+    confidence: float = strawberry.field(description="From 0 to 1.")
+    source: str = strawberry.field(description="The id of the source that proposed it, or the model.")
+    head_id: strawberry.ID = strawberry.field(description="The entity, the link's start, or the duplicate.")
+    tail_id: strawberry.ID | None = strawberry.field(
+        description="The link's end, or what the duplicate joins."
+    )
+
+    @strawberry.field(description="Those of its two ends that are in the graph.")
+    async def entities(self, info: Info) -> list[Entity]:
+        catalogue = await info.context.catalogue()
+        return [Entity.of(end) for end in map(catalogue.get, (self.head_id, self.tail_id or "")) if end]
 
 
-@strawberry.type
+@strawberry.type(description="Two entities that were made one.")
 class Merge:
-    merged_id: strawberry.ID
-    into_id: strawberry.ID
+    merged_id: strawberry.ID = strawberry.field(
+        description="The one that went. This id still finds the other."
+    )
+    into_id: strawberry.ID = strawberry.field(description="The one that stayed.")
 
 
 @strawberry.type(description="Something that was ingested.")
 class Source:
-    id: strawberry.ID
+    id: strawberry.ID = strawberry.field(description="Its kind, and a name: `syllabus:bronze.xlsx`.")
     credit: str = strawberry.field(
         description="Who made the data, and its terms. Show it where you show the data."
     )
-    entities: int
-    links: int
+    entities: int = strawberry.field(description="How many entities it speaks of.")
+    links: int = strawberry.field(description="How many links it asserts.")
+    yours: bool = strawberry.field(description="Whether your account uploaded it.")
 
 
 @strawberry.type
 class CurationQueries:
-    @strawberry.field(description="The likeliest first. For curators.")
+    @strawberry.field(description="The review queue, the likeliest first. For curators.")
     async def reviews(
         self,
         info: Info,
-        status: ReviewStatus = ReviewStatus.PENDING,
-        kind: ReviewKind | None = None,
-        first: int = 50,
-        offset: int = 0,
-    ) -> list[Review]:
-        check_page(first, offset)
-        return [
-            Review(**vars(item))
-            for item in await _curate(info, curation.reviews, status, kind, first, offset)
-        ]
+        status: Annotated[
+            ReviewStatus, strawberry.argument(description="Those that wait, or those that were decided.")
+        ] = ReviewStatus.PENDING,
+        kind: Annotated[ReviewKind | None, strawberry.argument(description="Only of this kind.")] = None,
+        first: First = 50,
+        after: After = None,
+    ) -> Connection[Review]:
+        page = Page.asked(info, first, after)
+        items = await _curate(info, curation.reviews, status, kind, page.first, page.offset)
+        total = await _curate(info, lambda services: services.reviews.count(status, kind))
+        return page.holding([Review(**vars(item)) for item in items], total)
 
     @strawberry.field(description="Entities that were merged, by a curator or by an ingest. For curators.")
-    async def merges(self, info: Info) -> list[Merge]:
-        return [Merge(**vars(merge)) for merge in await _curate(info, curation.merges)]
+    async def merges(self, info: Info, first: First = 50, after: After = None) -> Connection[Merge]:
+        page = Page.asked(info, first, after)
+        return page.of(await _curate(info, curation.merges), lambda merge: Merge(**vars(merge)))
 
     @strawberry.field(description="Where the graph's facts come from.")
     async def sources(self, info: Info) -> list[Source]:
-        return [
-            Source(**vars(source))
-            for source in await asyncio.to_thread(curation.sources, info.context.services)
-        ]
+        services = info.context.services
+        found = await asyncio.to_thread(services.cached, "sources", lambda: curation.sources(services))
+        info.context.spend(len(found))
+        own = await _own_uploads(info)
+        return [Source(**vars(source), yours=source.id in own) for source in found]
 
 
 @strawberry.type
 class CurationMutations:
     @strawberry.mutation(description="Put the fact in the graph, or merge the two entities. For curators.")
-    async def accept_review(self, info: Info, id: int) -> Review:
+    async def accept_review(self, info: Info, id: ReviewId) -> Review:
         return Review(**vars(await _curate(info, curation.accept, id)))
 
     @strawberry.mutation(description="It is never suggested again. For curators.")
-    async def reject_review(self, info: Info, id: int) -> Review:
+    async def reject_review(self, info: Info, id: ReviewId) -> Review:
         return Review(**vars(await _curate(info, curation.reject, id)))
+
+    @strawberry.mutation(description="Take back a rejection, so that the item waits again. For curators.")
+    async def reopen_review(self, info: Info, id: ReviewId) -> Review:
+        return Review(**vars(await _curate(info, curation.reopen, id)))
 
     @strawberry.mutation(
         description="`into` gains the names, properties and links of `duplicate`. For curators."
     )
-    async def merge_entities(self, info: Info, duplicate: strawberry.ID, into: strawberry.ID) -> Merge:
+    async def merge_entities(
+        self,
+        info: Info,
+        duplicate: Annotated[strawberry.ID, strawberry.argument(description="The entity that goes.")],
+        into: Annotated[
+            strawberry.ID, strawberry.argument(description="The one that keeps its id and name.")
+        ],
+    ) -> Merge:
         return Merge(**vars(await _curate(info, curation.merge, duplicate, into)))
 
     @strawberry.mutation(description="Undo a merge. For curators.")
-    async def unmerge_entity(self, info: Info, merged_id: strawberry.ID) -> Merge:
+    async def unmerge_entity(
+        self,
+        info: Info,
+        merged_id: Annotated[strawberry.ID, strawberry.argument(description="The merge's `mergedId`.")],
+    ) -> Merge:
         return Merge(**vars(await _curate(info, curation.unmerge, merged_id)))
 
-    @strawberry.mutation(description="Take back all that one source said. For curators.")
-    async def withdraw_source(self, info: Info, id: strawberry.ID) -> Job:
-        info.context.caller.require(Role.CURATOR)
-        services = info.context.services
-        return Job.of(await info.context.start_job("withdraw", lambda _: curation.withdraw(services, id)))
+    @strawberry.mutation(
+        description="Take back all that one source said. For curators, and for a teacher's own uploads."
+    )
+    async def withdraw_source(
+        self,
+        info: Info,
+        id: Annotated[strawberry.ID, strawberry.argument(description="The source's `id`.")],
+        dry_run: DryRun = False,
+    ) -> Job:
+        if id not in await _own_uploads(info):
+            info.context.caller.require(Role.CURATOR)
+        services, kind = info.context.services, "preview withdrawal" if dry_run else "withdraw"
+        return Job.of(
+            await info.context.start_job(kind, lambda _: curation.withdraw(services, id, dry_run=dry_run))
+        )
+
+
+async def _own_uploads(info: Info) -> set[str]:
+    caller = info.context.caller
+    if not caller.role.covers(Role.TEACHER):
+        return set()
+    return await asyncio.to_thread(curation.uploads, info.context.services, caller.viewer.account)
 
 
 async def _curate(

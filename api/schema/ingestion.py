@@ -1,26 +1,117 @@
-"""Importing a syllabus."""
+"""Importing files, or seeing first what that would change."""
 
-from pathlib import Path
+from collections.abc import Sequence
+from typing import Annotated
 
 import strawberry
 from strawberry.file_uploads import Upload
 
 from api.context import Info
+from api.schema.arguments import Bpm, Dancer, Fps, Recordings
 from api.schema.jobs import Job
-from ingest.syllabus.feed import syllabus_feed
-from teach.ingesting import IngestSummary, ingest_uploads
+from api.tokens import Role
+from runtime.errors import BadInputError
+from teach.file_kinds import FileKind
+from teach.importing import ImportOptions, import_uploads
+
+strawberry.enum(FileKind, description="What an imported file holds.")
+
+DryRun = Annotated[
+    bool, strawberry.argument(description="Change nothing. The result tells what would change, by name.")
+]
+Restore = Annotated[
+    bool, strawberry.argument(description="Bring back what curators deleted of this source. For curators.")
+]
+Style = Annotated[
+    str | None, strawberry.argument(description="The style of whatever in the files names none.")
+]
+Credit = Annotated[
+    str, strawberry.argument(description="Who made the data, and its terms. Exports repeat it.")
+]
+Move = Annotated[
+    str | None, strawberry.argument(description="The move that recordings show. They become its references.")
+]
+New = Annotated[bool, strawberry.argument(description="Add `move` or `style` if the graph lacks it.")]
+File = Annotated[
+    Upload, strawberry.argument(description="It replaces your account's last upload of its name.")
+]
 
 
 @strawberry.type
 class IngestionMutations:
     @strawberry.mutation(
-        description="Import a CSV or xlsx. It replaces this token's last upload of that name."
+        description="Import syllabi, books, lists of videos, captions, RDF and recordings, in any mixture. "
+        "Nothing is fetched."
     )
-    async def ingest_syllabus(self, info: Info, file: Upload, style: str | None = None) -> Job:
-        services, caller = info.context.services, info.context.caller
+    async def ingest(
+        self,
+        info: Info,
+        files: Annotated[
+            list[Upload],
+            strawberry.argument(description="Each replaces your account's last upload of its name."),
+        ],
+        kind: Annotated[
+            FileKind | None,
+            strawberry.argument(description="What they all hold. By default each file tells."),
+        ] = None,
+        style: Style = None,
+        credit: Credit = "",
+        move: Move = None,
+        new: New = False,
+        bpm: Bpm = None,
+        dancer: Dancer = None,
+        fps: Fps = None,
+        restore: Restore = False,
+        dry_run: DryRun = False,
+    ) -> Job:
+        options = ImportOptions(kind, style, credit, restore, dry_run, move, new, bpm, dancer, fps)
+        return await _start(info, files, options)
 
-        def work(paths: list[Path]) -> IngestSummary:
-            feed = syllabus_feed(paths[0], services.catalogue(), style)
-            return ingest_uploads(services, [feed], caller.id)
+    @strawberry.mutation(description="Import a syllabus: a CSV or xlsx with a row for each figure.")
+    async def ingest_syllabus(
+        self, info: Info, file: File, style: Style = None, dry_run: DryRun = False
+    ) -> Job:
+        return await _start(info, [file], ImportOptions(FileKind.SYLLABUS, style, dry_run=dry_run))
 
-        return Job.of(await info.context.start_job("ingest syllabus", work, [file]))
+    @strawberry.mutation(
+        description="Import a PDF, EPUB, DOCX, HTML, Markdown or text book. Unsure facts wait for review."
+    )
+    async def ingest_textbook(
+        self, info: Info, file: File, style: Style = None, dry_run: DryRun = False
+    ) -> Job:
+        return await _start(info, [file], ImportOptions(FileKind.BOOK, style, dry_run=dry_run))
+
+    @strawberry.mutation(description="Import a zip of AIST++: its motions folder, with ignore_list.txt.")
+    async def ingest_aistpp(self, info: Info, file: File, dry_run: DryRun = False) -> Job:
+        return await _start(info, [file], ImportOptions(FileKind.AISTPP, dry_run=dry_run))
+
+    @strawberry.mutation(
+        description="Add recordings to the graph. Their skeletons are kept, and no video is."
+    )
+    async def ingest_motion(
+        self,
+        info: Info,
+        files: Recordings,
+        move: Move = None,
+        style: Style = None,
+        new: New = False,
+        bpm: Bpm = None,
+        dancer: Dancer = None,
+        fps: Fps = None,
+        dry_run: DryRun = False,
+    ) -> Job:
+        options = ImportOptions(FileKind.RECORDING, style, "", False, dry_run, move, new, bpm, dancer, fps)
+        return await _start(info, files, options)
+
+
+async def _start(info: Info, files: Sequence[object], options: ImportOptions) -> Job:
+    services, caller = info.context.services, info.context.caller
+    caller.require(Role.CURATOR if options.restore else Role.TEACHER)
+    if not files:
+        raise BadInputError("There is nothing to import.", "Give at least one file.")
+    job = await info.context.start_job(
+        "preview import" if options.dry_run else "import",
+        lambda paths: import_uploads(services, paths, caller.viewer.account, options),
+        files,
+    )
+    return Job.of(job)

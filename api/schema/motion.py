@@ -2,19 +2,20 @@
 
 from enum import Enum
 from pathlib import Path
+from typing import Annotated
 
 import strawberry
-from strawberry.file_uploads import Upload
 
 from api.context import Info
 from api.outputs import new_output
+from api.schema.arguments import Bpm, Dancer, Fps, Music, Recording
 from api.schema.jobs import Job
 from motion.counts import PHRASE_COUNTS
 from motion.reading import read_motion
 from teach.recordings import Counted, convert_recording, count_recording
 
 
-@strawberry.enum
+@strawberry.enum(description="A file on our skeleton of 24 joints, or a film of it.")
 class MotionFormat(Enum):
     BVH = ".bvh"
     GLB = ".glb"
@@ -29,12 +30,12 @@ class MotionMutations:
     async def count_motion(
         self,
         info: Info,
-        file: Upload,
-        bpm: float | None = None,
-        music: Upload | None = None,
-        phrase: int = PHRASE_COUNTS,
-        dancer: int | None = None,
-        fps: float | None = None,
+        file: Recording,
+        bpm: Bpm = None,
+        music: Music = None,
+        phrase: Annotated[int, strawberry.argument(description="The counts in a phrase.")] = PHRASE_COUNTS,
+        dancer: Dancer = None,
+        fps: Fps = None,
     ) -> Job:
         def work(paths: list[Path]) -> Counted:
             motion = read_motion(paths[0], dancer, fps)
@@ -43,17 +44,17 @@ class MotionMutations:
         return Job.of(await info.context.start_job("count motion", work, [file, music] if music else [file]))
 
     @strawberry.mutation(
-        description="The result's `file` is a path on this server: GET it with the same token."
+        description="Write a recording in another format. GET the result's `file` with your token."
     )
     async def convert_motion(
         self,
         info: Info,
-        file: Upload,
-        to: MotionFormat,
-        bpm: float | None = None,
-        music: Upload | None = None,
-        dancer: int | None = None,
-        fps: float | None = None,
+        file: Recording,
+        to: Annotated[MotionFormat, strawberry.argument(description="The format to write.")],
+        bpm: Bpm = None,
+        music: Music = None,
+        dancer: Dancer = None,
+        fps: Fps = None,
     ) -> Job:
         workspace, caller = info.context.services.workspace, info.context.caller
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from dancekg.commands.graph import LimitOption
-from dancekg.commands.ingest import report
+from dancekg.commands.ingest import DryRunFlag, report
 from dancekg.output import JsonFlag, emit, table
 
 if TYPE_CHECKING:
@@ -125,13 +125,13 @@ def list_sources(as_json: JsonFlag = False) -> None:
 
 
 @sources_app.command()
-def withdraw(source: str, as_json: JsonFlag = False) -> None:
+def withdraw(source: str, dry_run: DryRunFlag = False, as_json: JsonFlag = False) -> None:
     """Take back all that one source said. What others or curators vouch for stays."""
     from dancekg.wiring import open_services
     from teach import curation
 
     with open_services() as services:
-        report(curation.withdraw(services, source), as_json)
+        report(curation.withdraw(services, source, dry_run=dry_run), as_json)
 
 
 @app.command()

@@ -1,6 +1,7 @@
 """`dancekg ingest`. The module of each other source adds its command to `app`."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -18,17 +19,21 @@ app = typer.Typer(help="Bring a source into the graph. A curator's edits always 
 RestoreFlag = Annotated[
     bool, typer.Option("--restore", help="Bring back what curators deleted of this source.")
 ]
+DryRunFlag = Annotated[bool, typer.Option("--dry-run", help="List what would change, and change nothing.")]
 CreditOption = Annotated[str, typer.Option(help="Who made the data, and its terms. Exports repeat it.")]
 REJECTIONS_SHOWN = 30
 
 
-def run_ingest(feeds: "Callable[[Services], Iterable[Feed]]", as_json: bool, restore: bool = False) -> None:
+def run_ingest(
+    feeds: "Callable[[Services], Iterable[Feed]]", as_json: bool, restore: bool = False, dry_run: bool = False
+) -> None:
     from dancekg.wiring import open_services
     from teach.ingesting import ingest_feeds
+    from teach.previews import rehearsing
 
-    with open_services() as services:
+    with open_services() as real, rehearsing(real, dry_run) as services:
         summary = ingest_feeds(services, feeds(services), restore=restore)
-    report(summary, as_json)
+    report(replace(summary, dry_run=dry_run), as_json)
 
 
 def report(summary: "IngestSummary", as_json: bool) -> None:
@@ -49,6 +54,7 @@ def syllabus(
     style: Annotated[str | None, typer.Option(help="The style of rows that name none.")] = None,
     credit: CreditOption = "",
     restore: RestoreFlag = False,
+    dry_run: DryRunFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Figures, levels, prerequisites, skills, faults and what follows what."""
@@ -58,12 +64,13 @@ def syllabus(
         lambda services: (syllabus_feed(path, services.catalogue(), style, credit) for path in sources),
         as_json,
         restore,
+        dry_run,
     )
 
 
 @app.command()
-def starter(restore: RestoreFlag = False, as_json: JsonFlag = False) -> None:
+def starter(restore: RestoreFlag = False, dry_run: DryRunFlag = False, as_json: JsonFlag = False) -> None:
     """The model-written curriculum that ships with DanceKG."""
     from ingest.syllabus.feed import starter_feed
 
-    run_ingest(lambda services: [starter_feed()], as_json, restore)
+    run_ingest(lambda services: [starter_feed()], as_json, restore, dry_run)

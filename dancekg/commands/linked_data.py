@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from dancekg.commands import ingest
-from dancekg.commands.ingest import CreditOption, RestoreFlag, run_ingest
+from dancekg.commands.ingest import CreditOption, DryRunFlag, RestoreFlag, run_ingest
 from dancekg.output import JsonFlag
 
 app = typer.Typer()
@@ -28,6 +28,7 @@ def dbpedia(
         int | None, typer.Option(min=0, max=10, help="Levels of subcategories. Default: 4.")
     ] = None,
     restore: RestoreFlag = False,
+    dry_run: DryRunFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Styles, moves, people, works and origins from DBpedia. Run it again to go on after a stop."""
@@ -39,6 +40,7 @@ def dbpedia(
         ),
         as_json,
         restore,
+        dry_run,
     )
 
 
@@ -50,6 +52,7 @@ def rdf(
     ],
     credit: CreditOption = "",
     restore: RestoreFlag = False,
+    dry_run: DryRunFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
     """A DBpedia dump, a dance ontology, or a Turtle or JSON-LD export of another DanceKG."""
@@ -68,4 +71,5 @@ def rdf(
         ],
         as_json,
         restore,
+        dry_run,
     )

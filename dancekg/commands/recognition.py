@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from dancekg.commands import ingest
-from dancekg.commands.ingest import RestoreFlag, run_ingest
+from dancekg.commands.ingest import DryRunFlag, RestoreFlag, run_ingest
 from dancekg.commands.motion import DancerOption, FpsOption
 from dancekg.output import JsonFlag, emit, remark, table
 
@@ -27,12 +27,13 @@ _BACKBONE = "facebook/dinov2-small"
 def aistpp(
     sources: Annotated[list[Path], typer.Argument(help="The publisher's folder, or its motions.zip.")],
     restore: RestoreFlag = False,
+    dry_run: DryRunFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Ten street styles, their hundred basic moves and the recordings of AIST++."""
     from teach.recognition import aistpp_feeds
 
-    run_ingest(lambda services: aistpp_feeds(services, sources), as_json, restore)
+    run_ingest(lambda services: aistpp_feeds(services, sources), as_json, restore, dry_run)
 
 
 @ingest.app.command()
@@ -49,6 +50,7 @@ def motion(
     dancer: DancerOption = None,
     fps: FpsOption = None,
     restore: RestoreFlag = False,
+    dry_run: DryRunFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Your own videos and recordings, and the phrases that recur in them."""
@@ -57,7 +59,12 @@ def motion(
     from teach.recognition import recording_feeds
 
     files, reading = recordings_in(sources), Reading(bpm, dancer, fps)
-    run_ingest(lambda services: recording_feeds(services, files, reading, move, style, new), as_json, restore)
+    run_ingest(
+        lambda services: recording_feeds(services, files, reading, move, style, new),
+        as_json,
+        restore,
+        dry_run,
+    )
 
 
 @app.command()

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dancekg.commands.ingest import CreditOption, RestoreFlag, run_ingest
+from dancekg.commands.ingest import CreditOption, DryRunFlag, RestoreFlag, run_ingest
 from dancekg.output import JsonFlag
 
 if TYPE_CHECKING:
@@ -25,6 +25,7 @@ def textbook(
     style: Annotated[str | None, typer.Option(help="The style of chapters that name none.")] = None,
     credit: CreditOption = "",
     restore: RestoreFlag = False,
+    dry_run: DryRunFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Passages, the moves that they teach, and how those relate. Unsure facts wait for review."""
@@ -35,4 +36,4 @@ def textbook(
         knowledge = Knowledge.read(services.store, services.catalogue())
         return textbook_feeds(sources, knowledge, services.workspace, style, credit)
 
-    run_ingest(feeds, as_json, restore)
+    run_ingest(feeds, as_json, restore, dry_run)

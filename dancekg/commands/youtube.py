@@ -1,11 +1,13 @@
 """`dancekg ingest youtube`."""
 
 from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dancekg.commands.ingest import RestoreFlag, run_ingest
+from dancekg.commands.ingest import DryRunFlag, RestoreFlag, run_ingest
 from dancekg.output import JsonFlag
 
 if TYPE_CHECKING:
@@ -31,13 +33,16 @@ def youtube(
         typer.Option(min=1, help="The most videos of each search (default 50), playlist or channel."),
     ] = None,
     restore: RestoreFlag = False,
+    dry_run: DryRunFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Videos, linked to the moves that they teach. No video is downloaded."""
     from dancekg.upkeep import open_youtube
 
     def feeds(services: "Services") -> "Iterator[Feed]":
-        with open_youtube(services) as ingest:
+        with open_youtube(services) as ingest, TemporaryDirectory() as scratch:
+            # A dry run must not mark pages as fetched, or the real one would skip them.
+            ingest.folder = Path(scratch) if dry_run else ingest.folder
             yield from ingest.feeds(sources or [], style, limit)
 
-    run_ingest(feeds, as_json, restore)
+    run_ingest(feeds, as_json, restore, dry_run)

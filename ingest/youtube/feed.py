@@ -44,10 +44,7 @@ class YouTubeIngest:
             requests = list(dict.fromkeys(request_of(source) for source in sources if not _is_file(source)))
             style_id = self.catalogue.find(style, STYLE).id if style else ""
             files = Files.read(paths, str(self.today))
-            linkable = sorted(
-                repr(entry) for entry in self.catalogue if entry.entity_class in (MOVE, SKILL, STYLE)
-            )
-            yield from files.video_feeds(partial(self._records, style_id=style_id), f"{style_id} {linkable}")
+            yield from _listed(files, self.catalogue, self._linker, style_id)
             if requests:
                 yield from self._fetched(requests, style_id, limit)
             if files.captions:
@@ -110,15 +107,35 @@ class YouTubeIngest:
         bookmarks.forget()
 
     def _records(self, videos: Sequence[Video], style_id: str) -> Iterator[Record]:
-        if style_id:
-            videos = [replace(video, assumed_style=style_id) for video in videos]
-        yield from video_records(videos, self._linker)
-        if videos and not self.catalogue.of_class(MOVE):
-            yield Notice("The graph has no moves to link videos to. Ingest a syllabus, then these again.")
+        return _linked(videos, self.catalogue, self._linker, style_id)
 
     @cached_property
     def _linker(self) -> Linker:
         return Linker(self.catalogue)
+
+
+def file_feeds(
+    paths: Sequence[Path], store: Store, catalogue: Catalogue, style: str | None
+) -> Iterator[Feed]:
+    """Files alone, so that nothing is fetched."""
+    files, linker = Files.read(paths, str(datetime.date.today())), Linker(catalogue)
+    yield from _listed(files, catalogue, linker, catalogue.find(style, STYLE).id if style else "")
+    if files.captions:
+        yield files.caption_feed(store, linker, ())
+
+
+def _listed(files: Files, catalogue: Catalogue, linker: Linker, style_id: str) -> Iterator[Feed]:
+    linkable = sorted(repr(entry) for entry in catalogue if entry.entity_class in (MOVE, SKILL, STYLE))
+    records = partial(_linked, catalogue=catalogue, linker=linker, style_id=style_id)
+    return files.video_feeds(records, f"{style_id} {linkable}")
+
+
+def _linked(videos: Sequence[Video], catalogue: Catalogue, linker: Linker, style_id: str) -> Iterator[Record]:
+    if style_id:
+        videos = [replace(video, assumed_style=style_id) for video in videos]
+    yield from video_records(videos, linker)
+    if videos and not catalogue.of_class(MOVE):
+        yield Notice("The graph has no moves to link videos to. Ingest a syllabus, then these again.")
 
 
 def _is_file(source: str) -> bool:

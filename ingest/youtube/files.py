@@ -237,7 +237,7 @@ def _videos(rows: list[_Row], file: VideoFile) -> list[Video]:
 
 def _lack(cells: Mapping[str, str], video_id: str | None) -> str:
     if video_id:
-        return "It has no title. Add one, or give the video's address on the command line to fetch it."
+        return "It has no title. Add one."
     if given := cells.get("video"):
         return f"{given.partition('?')[0][:60]!r} is no YouTube video. Paste the video's address."
     return "It has no address or id of a video. Add one."

@@ -83,13 +83,23 @@ def write_table(motion: Motion) -> bytes:
     return file.getvalue().replace(b"nan", b"")
 
 
+def names_points(text: str) -> bool:
+    """Whether a table that starts with `text` is one of keypoints."""
+    lines = islice(text.splitlines(), _HEADER_WITHIN_LINES)
+    return any(_is_header([_heading(cell) for cell in re.split(r"[,;\t|]", line)]) for line in lines)
+
+
+def _is_header(cells: list[str]) -> bool:
+    return {"x", "y"} <= set(cells) or sum(bool(_point_column(cell)) for cell in cells) >= 6
+
+
 def _cells(text: str) -> tuple[list[str], list[list[str]], list[int]]:
     """The header, the rows below it, and their line numbers."""
     all_lines = text.splitlines()
     for skipped, line in enumerate(islice(all_lines, _HEADER_WITHIN_LINES)):
         separator = max(",;\t|", key=line.count)
         header = [_heading(cell) for cell in line.split(separator)]
-        if {"x", "y"} <= set(header) or sum(bool(_point_column(heading)) for heading in header) >= 6:
+        if _is_header(header):
             rows = enumerate(csv.reader(all_lines[skipped + 1 :], delimiter=separator), skipped + 2)
             filled = {number: row for number, row in rows if re.search(r"\d", "".join(row))}
             break

@@ -36,8 +36,8 @@ def test_a_token_is_not_stored(graphql, workspace):
 
 def test_only_a_curator_curates_and_a_reader_starts_no_job(graphql, tmp_path):
     for query in (
-        "{ reviews { id } }",
-        "{ merges { mergedId } }",
+        "{ reviews { totalCount } }",
+        "{ merges { totalCount } }",
         "mutation { acceptReview(id: 1) { id } }",
         "mutation { rejectReview(id: 1) { id } }",
         'mutation { mergeEntities(duplicate: "a", into: "b") { intoId } }',

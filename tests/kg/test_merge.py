@@ -68,7 +68,7 @@ def test_a_deleted_entity_stays_deleted_and_the_report_says_so(services, store):
     report = services.ingest(feed(follows("Whisk", "Wing"), follows("Wing", "Whisk")))
     assert "move:waltz/wing" not in nodes(store)
     assert report.links.created == 0
-    assert "--restore" in report.notices[0]
+    assert "restore this source" in report.notices[0]
 
 
 def test_aliases_merge_as_a_set(services, store):

@@ -216,7 +216,7 @@ def test_the_later_of_two_syllabi_is_believed_and_the_earlier_is_told(services, 
 
 def test_forgetting_the_style_of_a_sheet_changes_nothing(services, store):
     services.ingest(feed(move("Whisk")))
-    with pytest.raises(BadInputError, match="--style"):
+    with pytest.raises(BadInputError, match="Give its style again"):
         services.ingest(feed(move("Whisk", None)))
     assert "style:waltz" in nodes(store)
 

@@ -40,15 +40,17 @@ def test_review_by_command_line(run, services, store, unsure):
 
 
 def test_review_merge_and_withdrawal_by_graphql(graphql, services, store, unsure):
-    first, second, _ = graphql("{ reviews { id } }")["reviews"]
+    first, second, _ = graphql("{ reviews { nodes { id } } }")["reviews"]["nodes"]
     graphql("mutation($id: Int!) { acceptReview(id: $id) { status } }", id=first["id"])
     graphql("mutation($id: Int!) { rejectReview(id: $id) { status } }", id=second["id"])
     assert transitions(store) == {("Wing", "Wing"), ("Whisk", "Wing")}
 
     services.ingest(feed(move("Whiskk"), name="typo"))
-    [doubt] = graphql("{ reviews(kind: DUPLICATE) { id } }")["reviews"]
+    [doubt] = graphql("{ reviews(kind: DUPLICATE) { nodes { id } } }")["reviews"]["nodes"]
     graphql("mutation($id: Int!) { acceptReview(id: $id) { status } }", id=doubt["id"])
-    assert graphql("{ merges { mergedId } }")["merges"] == [{"mergedId": "move:waltz/whiskk"}]
+    assert graphql("{ merges { nodes { mergedId } } }")["merges"]["nodes"] == [
+        {"mergedId": "move:waltz/whiskk"}
+    ]
     graphql('mutation { unmergeEntity(mergedId: "move:waltz/whiskk") { intoId } }')
     assert "move:waltz/whiskk" in nodes(store)
 
@@ -56,8 +58,8 @@ def test_review_merge_and_withdrawal_by_graphql(graphql, services, store, unsure
         job = graphql("mutation($id: ID!) { withdrawSource(id: $id) { id } }", id=source)["withdrawSource"]
         assert graphql.finish(job["id"])["status"] == "DONE"
     assert "move:waltz/whiskk" not in nodes(store)
-    assert graphql("{ reviews { id } sources { id } }") == {
-        "reviews": [],
+    assert graphql("{ reviews { totalCount } sources { id } }") == {
+        "reviews": {"totalCount": 0},
         "sources": [{"id": "curator:review"}, {"id": "syllabus:studio"}],
     }
 

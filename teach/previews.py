@@ -1,0 +1,57 @@
+"""Try a change on the real graph, with the real code, and keep nothing of it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from kg.ledger import Ledger
+from kg.live_graph import LiveGraph
+from kg.rehearsal import RehearsalStore, copy_of_reviews
+from kg.review_queue import ReviewQueue
+from kg.snapshot import Snapshot
+from kg.store import Store
+from teach.services import Services
+
+
+class Rehearsal(Services):
+    """Services whose graph and review queue forget all that is written to them."""
+
+    def __init__(self, real: Services, store: Store, reviews: ReviewQueue) -> None:
+        super().__init__(real.workspace, real._database)
+        self._store = store
+        self._reviews = reviews
+        self._snapshot: Snapshot | None = real.graph()
+
+    @property
+    def store(self) -> Store:
+        return self._store
+
+    @property
+    def reviews(self) -> ReviewQueue:
+        return self._reviews
+
+    def graph(self) -> Snapshot:
+        self._snapshot = self._snapshot or LiveGraph(self._store).current()
+        return self._snapshot
+
+    @contextmanager
+    def changing_graph(self) -> Iterator[Ledger]:
+        ledger = Ledger.read(self._store)
+        revision = ledger.revision
+        yield ledger
+        if ledger.revision != revision:
+            self._snapshot = None
+
+
+@contextmanager
+def rehearsing(services: Services, dry_run: bool = True) -> Iterator[Services]:
+    """Without `dry_run`, the real services."""
+    if not dry_run:
+        yield services
+        return
+    # The turn is held throughout: another ingest would wait on the open transaction, and hold it up in turn.
+    with (
+        services.changing_graph(),
+        RehearsalStore.over(services.store) as store,
+        copy_of_reviews(services.state) as reviews,
+    ):
+        yield Rehearsal(services, store, ReviewQueue(reviews))

@@ -1,0 +1,57 @@
+from api.tokens import Tokens
+from tests.graphs import SYLLABUS, nodes, sheet, snapshot
+
+INGEST = """mutation($files: [Upload!]!, $dryRun: Boolean! = false, $restore: Boolean! = false) {
+    ingest(files: $files, dryRun: $dryRun, restore: $restore) { id } }"""
+WITHDRAW = "mutation($id: ID!) { withdrawSource(id: $id) { id } }"
+TURTLE = """@prefix : <http://example.org/> . @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
+:jig a :DanceStyle ; rdfs:label "Slip Jig" ."""
+
+
+def ingest(graphql, *files, role="teacher", **options):
+    job = graphql(INGEST, role=role, files={"files": list(files)}, **options)["ingest"]
+    done = graphql.finish(job["id"], role)
+    assert done["status"] == "DONE", done["error"]
+    return done["result"]
+
+
+def test_one_mutation_takes_a_mixture_and_previews_it(graphql, store, tmp_path):
+    files = [
+        sheet(tmp_path, "Title,URL\nHow to dance the waltz whisk,https://youtu.be/abcdefghijk", "videos.csv"),
+        sheet(tmp_path, TURTLE, "irish.ttl"),
+        sheet(tmp_path, SYLLABUS + "Wing,Waltz,Silver,123,,Wisk,,,\n"),
+    ]
+    preview = ingest(graphql, *files, dryRun=True)
+    assert snapshot(store) == ({}, {})
+    assert [file["kind"] for file in preview["files"]] == ["video_list", "rdf", "syllabus"]
+    assert [(each["file"], each["line"]) for each in preview["rejections"]] == [("studio.csv", 10)]
+    changes = [change for source in preview["sources"] for change in source["changes"]]
+    assert any(change["relation"] == "TEACHES" and change["tail"] == "Whisk" for change in changes)
+
+    assert ingest(graphql, *files) == preview | {"dry_run": False}
+    assert {"style:slip-jig", "resource:youtube/abcdefghijk"} <= nodes(store).keys()
+
+
+def test_an_upload_is_its_accounts_whichever_token_sends_it(graphql, services, tmp_path):
+    tokens = Tokens(services.state)
+    laptop, graphql.secrets["laptop"] = tokens.create("laptop", "teacher")
+    graphql.secrets["phone"] = tokens.create("phone", "teacher", account=laptop.account)[1]
+
+    def source_of(text, role):
+        return ingest(graphql, sheet(tmp_path, text), role=role)["sources"][0]["source"]
+
+    assert source_of(SYLLABUS, "laptop") == "syllabus:studio.csv"
+    # Not even an exact copy lets another account take a source over.
+    assert source_of(SYLLABUS, "teacher") == "syllabus:studio.csv (2)"
+    assert source_of(SYLLABUS + "Wing,Waltz,,,,,,,\n", "phone") == "syllabus:studio.csv"
+    assert [each["yours"] for each in graphql("{ sources { yours } }", role="phone")["sources"]] == [
+        True,
+        False,
+    ]
+
+    refused = graphql.ask(WITHDRAW, role="teacher", id="syllabus:studio.csv")
+    assert refused["errors"][0]["extensions"]["code"] == "FORBIDDEN"
+    job = graphql(WITHDRAW, role="laptop", id="syllabus:studio.csv")["withdrawSource"]
+    assert graphql.finish(job["id"], "laptop")["result"]["removed"] == 2
+    restoring = graphql.ask(INGEST, role="teacher", files={"files": [sheet(tmp_path)]}, restore=True)
+    assert restoring["errors"][0]["extensions"]["code"] == "FORBIDDEN"
