@@ -1,0 +1,187 @@
+import "./dancer.css";
+
+import { FlipHorizontal2, Pause, Play, Repeat } from "lucide-preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLoad } from "../api";
+import { Button, classes, ErrorNote, Segmented, Waiting } from "../ui";
+import { useTick, type Playback } from "./playback";
+import type { Highlight, Performer, Shot, Stage } from "./scene";
+import { countAt, Timeline, type Counting } from "./Timeline";
+
+export type { Mark } from "./Timeline";
+
+export interface DancerProps extends Counting {
+  playback: Playback;
+  /** Side by side, from the left. */
+  performers: readonly Performer[];
+  highlight?: Highlight | null;
+  /** It still waits for Play where the system asks for less motion. */
+  autoplay?: boolean;
+}
+
+const SIDES = { Front: 0, Side: Math.PI / 2, Back: Math.PI };
+const SPEEDS = [
+  { value: "0.25", label: "¼" },
+  { value: "0.5", label: "½" },
+  { value: "1", label: "1×" },
+];
+const NO_WEBGL =
+  "The 3D dancer needs WebGL. Turn on graphics acceleration in the browser's settings, and reload.";
+
+export function Dancer({ playback, performers, highlight, autoplay, ...counting }: DancerProps) {
+  const [angle, setAngle] = useState(0);
+  const [mirrored, setMirrored] = useState(false);
+  const playing = useTick(playback, () => playback.playing);
+  const speed = useTick(playback, () => playback.speed);
+  const looping = useTick(playback, () => playback.loop !== null);
+  const beats = counting.beats ?? performers[0]?.motion.beats;
+  useLayoutEffect(() => {
+    if (autoplay && !matchMedia("(prefers-reduced-motion: reduce)").matches) playback.play();
+  }, [playback]);
+
+  return (
+    <div class="dancer on-stage no-print" role="group" aria-label="3D dancer">
+      <div class="dancer-view">
+        <Canvas
+          {...{ playback, performers, highlight, angle, mirrored }}
+          onTurn={(by) => setAngle((old) => old + by)}
+        />
+        {beats && <Counts playback={playback} beats={beats} phrase={counting.phrase ?? 8} />}
+        <div class="dancer-labels">
+          {performers.map(({ label }) => (
+            <span>{label}</span>
+          ))}
+        </div>
+      </div>
+      <div class="dancer-transport">
+        <Button
+          kind="primary"
+          icon={playing ? Pause : Play}
+          label={playing ? "Pause" : "Play"}
+          onClick={() => (playing ? playback.pause() : playback.play())}
+        />
+        <Timeline {...counting} beats={beats} playback={playback} />
+      </div>
+      <div class="dancer-options">
+        <Segmented
+          label="Seen from"
+          hideLabel
+          options={Object.keys(SIDES)}
+          value={Object.entries(SIDES).find(([, own]) => own === angle)?.[0] ?? ""}
+          onChange={(side) => setAngle(SIDES[side as keyof typeof SIDES])}
+        />
+        <Segmented
+          label="Speed"
+          hideLabel
+          options={SPEEDS}
+          value={String(speed)}
+          onChange={(to) => playback.setSpeed(Number(to))}
+        />
+        <div class="row">
+          <Button small icon={FlipHorizontal2} pressed={mirrored} onClick={() => setMirrored(!mirrored)}>
+            Mirror
+          </Button>
+          <Button
+            small
+            icon={Repeat}
+            pressed={looping}
+            onClick={() => playback.setLoop(looping ? null : [0, playback.seconds])}
+          >
+            Loop
+          </Button>
+        </div>
+      </div>
+    </div>
+  );
+}
+
+function Counts({
+  playback,
+  beats,
+  phrase,
+}: {
+  playback: Playback;
+  beats: readonly number[];
+  phrase: number;
+}) {
+  const count = useTick(playback, (seconds) => countAt(beats, seconds));
+  return (
+    <div class="dancer-counts" aria-hidden="true">
+      <div>
+        {Array.from({ length: phrase }, (_, place) => (
+          <b class={classes("numeral", count >= 0 && place === count % phrase && "now")}>{place + 1}</b>
+        ))}
+      </div>
+      <small>{count < 0 ? "Ready" : `Count ${count + 1} of ${beats.length}`}</small>
+    </div>
+  );
+}
+
+interface CanvasProps extends Omit<Shot, "seconds">, Pick<DancerProps, "playback" | "performers"> {
+  onTurn: (radians: number) => void;
+}
+
+/** It draws at most once a frame, and only when something changed while it is on the screen. */
+function Canvas({ playback, performers, angle, mirrored, highlight, onTurn }: CanvasProps) {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const dragged = useRef(0);
+  const [size, setSize] = useState("");
+  const [visible, setVisible] = useState(true);
+  const { data: stage, error } = useLoad<Stage>(async (signal) => {
+    const { Stage } = await import("./scene");
+    signal.throwIfAborted();
+    const stage = new Stage(canvas.current!);
+    signal.addEventListener("abort", () => stage.dispose());
+    return stage;
+  }, []);
+
+  useLayoutEffect(() => {
+    const observers = [
+      new ResizeObserver(([entry]) => setSize(`${entry?.contentRect.width} ${entry?.contentRect.height}`)),
+      new IntersectionObserver((entries) => setVisible(entries.at(-1)!.isIntersecting), {
+        rootMargin: "100%",
+      }),
+    ];
+    for (const observer of observers) observer.observe(canvas.current!);
+    return () => observers.forEach((observer) => observer.disconnect());
+  }, []);
+
+  const cast = useRef(performers);
+  cast.current = performers;
+  const shown = performers.flatMap(({ motion, mirrored }) => [motion, mirrored]);
+  useLayoutEffect(() => {
+    if (!stage || !visible) return;
+    let [frame, drawn] = [0, NaN];
+    const request = () => {
+      frame ||= requestAnimationFrame(() => {
+        frame = 0;
+        if (drawn !== playback.time)
+          stage.draw(cast.current, { seconds: (drawn = playback.time), angle, mirrored, highlight });
+        canvas.current!.dataset.drawn = String(drawn);
+      });
+    };
+    request();
+    const unsubscribe = playback.subscribe(request);
+    return () => (unsubscribe(), cancelAnimationFrame(frame));
+  }, [stage, visible, size, playback, angle, mirrored, highlight?.limb, highlight?.performer, ...shown]);
+
+  return (
+    <>
+      <canvas
+        ref={canvas}
+        role="img"
+        aria-label={performers.map(({ label }) => label ?? "A dancer").join(" beside ")}
+        onPointerDown={(event) => {
+          event.currentTarget.setPointerCapture(event.pointerId);
+          dragged.current = event.clientX;
+        }}
+        onPointerMove={(event) => {
+          if (!event.currentTarget.hasPointerCapture(event.pointerId)) return;
+          onTurn((event.clientX - dragged.current) / 90);
+          dragged.current = event.clientX;
+        }}
+      />
+      {!stage && (error ? <ErrorNote error={NO_WEBGL} /> : <Waiting />)}
+    </>
+  );
+}

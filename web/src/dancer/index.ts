@@ -1,0 +1,4 @@
+export { Dancer, type DancerProps, type Mark } from "./Dancer";
+export type { Playable } from "./motion";
+export { Playback, usePlayback, useTick } from "./playback";
+export type { Highlight, Performer } from "./scene";

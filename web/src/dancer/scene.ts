@@ -1,0 +1,183 @@
+import {
+  CanvasTexture,
+  CircleGeometry,
+  Group,
+  Mesh,
+  PerspectiveCamera,
+  Scene,
+  ShaderMaterial,
+  SRGBColorSpace,
+  Vector2,
+  Vector3,
+  WebGLRenderer,
+} from "three";
+import { Body, type Costume } from "./body";
+import { JOINT, Track, type Playable } from "./motion";
+
+export interface Performer {
+  motion: Playable;
+  label?: string;
+  /** The second of this motion that goes with a second of the playback, where they differ. */
+  timeAt?: (seconds: number) => number;
+  /** Reflect this one alone, as for a student who danced the mirror image. */
+  mirrored?: boolean;
+}
+
+export interface Highlight {
+  /** "left arm", "right arm", "left leg", "right leg" or "torso". */
+  limb: string | null;
+  /** A position in `performers`. Without it, the limb is lit on all. */
+  performer?: number;
+}
+
+export interface Shot {
+  seconds: number;
+  /** The angle from which the dancers are seen. 0 is their front. */
+  angle: number;
+  mirrored: boolean;
+  highlight?: Highlight | null;
+}
+
+const COSTUMES: Costume[] = [
+  { skin: "#ffe3c8", top: "#ff8fa6", legs: "#b58ac4" },
+  { skin: "#e4f3ee", top: "#5fd0bd", legs: "#6f9cc4" },
+];
+const FIELD_DEGREES = 26;
+// The metres that each dancer is given on the screen.
+const ROOM = { width: 1.9, height: 2.55 };
+
+// Boards under a pool of light, and a soft shadow below each foot and the hips.
+const FLOOR = {
+  vertexShader: `varying vec2 spot;
+    void main() { spot = position.xz; gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0); }`,
+  fragmentShader: `uniform vec2 centre; uniform vec3 casters[3]; varying vec2 spot;
+    void main() {
+      vec2 world = spot + centre;
+      float board = floor(world.x / 0.2), along = world.y / 1.3 + board * 0.37;
+      float grain = fract(sin(board * 12.9 + floor(along) * 78.2) * 43758.5);
+      float seam = smoothstep(0.0, 0.012, min(fract(world.x / 0.2), 1.0 - fract(world.x / 0.2)) * 0.2);
+      float light = 1.0;
+      for (int i = 0; i < 3; i++) {
+        float height = max(casters[i].y, 0.0);
+        light *= 1.0 - 0.7 / (1.0 + 1.2 * height) * (1.0 - smoothstep(0.0, 0.2 + 0.35 * height, distance(world, casters[i].xz)));
+      }
+      float pool = 0.8 * (1.0 - smoothstep(0.25, 1.35, length(spot)));
+      gl_FragColor = vec4(vec3(0.72, 0.48, 0.36) * (0.85 + 0.15 * grain) * (0.8 + 0.2 * seam) * light, pool);
+    }`,
+};
+
+/** One dancer and the floor that slides beneath, so that travel shows while the dancer stays in view. */
+class Spot extends Group {
+  private readonly track: Track;
+  private readonly front: number;
+  private readonly body: Body;
+  private readonly turned = new Group();
+  private readonly floor = { centre: { value: new Vector2() }, casters: { value: [] as Vector3[] } };
+
+  constructor(motion: Playable, body: Body) {
+    super();
+    this.track = new Track(motion);
+    this.front = this.track.front();
+    this.body = body;
+    const material = new ShaderMaterial({
+      ...FLOOR,
+      uniforms: this.floor,
+      transparent: true,
+      depthWrite: false,
+    });
+    const floor = new Mesh(new CircleGeometry(1.35, 32).rotateX(-Math.PI / 2), material);
+    floor.position.y = -0.04;
+    this.add(this.turned.add(body, floor));
+  }
+
+  pose(seconds: number, angle: number, mirrored: boolean, limb: string | null | undefined): void {
+    const [x, z] = this.track.centre(seconds);
+    this.body.pose(this.track, seconds, limb);
+    this.body.position.set(-x, 0, -z);
+    this.scale.x = mirrored ? -1 : 1;
+    this.turned.rotation.y = angle * this.scale.x - this.front;
+    this.floor.centre.value.set(x, z);
+    this.floor.casters.value = [JOINT.pelvis, JOINT.foot, JOINT.foot + 1]
+      .map((joint) => this.body.joints[joint]!)
+      .map((point) => (Number.isNaN(point.x) ? new Vector3(0, 1000, 0) : point));
+  }
+}
+
+export class Stage {
+  private readonly renderer: WebGLRenderer;
+  private readonly scene = new Scene();
+  private readonly camera = new PerspectiveCamera(FIELD_DEGREES, 1, 0.5, 50);
+  private readonly shading = stageLight();
+  private readonly spots = new Map<number, [Playable, Spot]>();
+
+  constructor(canvas: HTMLCanvasElement) {
+    this.renderer = new WebGLRenderer({ canvas, alpha: true, antialias: true, powerPreference: "low-power" });
+  }
+
+  draw(performers: readonly Performer[], { seconds, angle, mirrored, highlight }: Shot): void {
+    const width = this.fit(performers.length);
+    this.scene.clear();
+    performers.forEach((performer, place) => {
+      const spot = this.spotOf(performer.motion, place);
+      const limb = (highlight?.performer ?? place) === place ? highlight?.limb : null;
+      spot.position.x = ((place + 0.5) / performers.length - 0.5) * width;
+      // Each faces the camera, or those at the sides would be seen from different angles.
+      spot.rotation.y = Math.atan2(-spot.position.x, this.camera.position.z);
+      spot.pose(
+        performer.timeAt?.(seconds) ?? seconds,
+        angle,
+        mirrored !== Boolean(performer.mirrored),
+        limb,
+      );
+      this.scene.add(spot);
+    });
+    this.renderer.render(this.scene, this.camera);
+  }
+
+  dispose(): void {
+    this.renderer.dispose();
+    // A browser allows only so many contexts at once.
+    this.renderer.forceContextLoss();
+  }
+
+  private spotOf(motion: Playable, place: number): Spot {
+    const [shown, old] = this.spots.get(place) ?? [];
+    if (old && shown === motion) return old;
+    old?.traverse((part) => part instanceof Mesh && (part.geometry.dispose(), part.material.dispose()));
+    const spot = new Spot(motion, new Body(COSTUMES[place % COSTUMES.length]!, this.shading));
+    this.spots.set(place, [motion, spot]);
+    return spot;
+  }
+
+  /** Match the canvas's size, and step back until all are in view. Gives the metres across the view. */
+  private fit(dancers: number): number {
+    const canvas = this.renderer.domElement;
+    const sharpness = Math.min(devicePixelRatio, 2);
+    const [width, height] = [
+      Math.round(canvas.clientWidth * sharpness),
+      Math.round(canvas.clientHeight * sharpness),
+    ];
+    if (canvas.width !== width || canvas.height !== height) this.renderer.setSize(width, height, false);
+    this.camera.aspect = width / Math.max(height, 1);
+    const seen = Math.max(ROOM.height, (ROOM.width * dancers) / this.camera.aspect);
+    this.camera.position.set(0, 1.75, seen / 2 / Math.tan((FIELD_DEGREES * Math.PI) / 360));
+    this.camera.lookAt(0, 0.94, 0);
+    this.camera.updateProjectionMatrix();
+    return seen * this.camera.aspect;
+  }
+}
+
+/** A lit ball, from which every surface takes its shade. It costs far less to draw than lamps do. */
+function stageLight(): CanvasTexture {
+  const canvas = Object.assign(document.createElement("canvas"), { width: 128, height: 128 });
+  const pen = canvas.getContext("2d")!;
+  const glow = (circles: [number, number, number, number, number, number], colours: string[]) => {
+    const gradient = pen.createRadialGradient(...circles);
+    colours.forEach((colour, step) => gradient.addColorStop(step / (colours.length - 1), colour));
+    pen.fillStyle = gradient;
+    pen.fillRect(0, 0, 128, 128);
+  };
+  glow([46, 38, 4, 56, 52, 80], ["#ffffff", "#eadfdc", "#a8909f", "#54405e"]);
+  glow([54, 66, 60, 60, 64, 70], ["#ffe9f400", "#ffe9f4bb"]);
+  return Object.assign(new CanvasTexture(canvas), { colorSpace: SRGBColorSpace });
+}
