@@ -4,14 +4,15 @@ import hashlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from ingest.recordings import store_recording
+from ingest.recordings import Arrays, recording_arrays
 from kg.names import slug
 from kg.ontology import EntityClass, Relation
 from kg.records import Entity, Feed, Link, Notice, Record, Rejection, Retraction, Source, SourceKind
 from motion.formats.aistpp import SequenceName, parse_name, read_sequence, unpickle_arrays
-from motion.recognition.dataset import IGNORE_LIST, SequenceFile, open_data_set
+from motion.recognition.dataset import IGNORE_LIST, DataSet, SequenceFile, open_data_set
 from motion.recognition.recognizer import load_recognizer
 from runtime.errors import DanceKGError
+from runtime.parallel import parallel_map
 from runtime.progress import track
 from runtime.workspace import Workspace
 
@@ -57,19 +58,14 @@ def basic_move(style: str, number: int) -> Entity:
 
 def _records(path: Path, workspace: Workspace) -> Iterator[Record]:
     described: set[str] = set()
-    left_out = 0
+    skipped: list[Rejection | Retraction] = []
     with open_data_set(path) as data:
-        for file in track(data.files, "Reading AIST++"):
-            try:
-                name = parse_name(file.name)
-                if _failed_fit(file) if data.ignored is None else file.name in data.ignored:
-                    left_out += 1
-                    yield Retraction(_recording_id(file))
-                    continue
-                recording = _recording(file, name, workspace)
-            except DanceKGError as error:
-                yield Rejection(f"{file.name}.pkl", None, str(error))
+        for stem, analysed in parallel_map(_analysed, _wanted(data, skipped)):
+            if isinstance(analysed, DanceKGError):
+                yield Rejection(f"{stem}.pkl", None, str(analysed))
                 continue
+            name = parse_name(stem)
+            recording = _recording(stem, name, workspace.put_arrays(analysed[0]), analysed[1])
             style = Entity(EntityClass.STYLE, name.style, aliases=_ALIASES.get(name.style, ()))
             move = None if name.advanced else basic_move(name.style, name.choreography)
             for entity in (style, move):
@@ -80,6 +76,8 @@ def _records(path: Path, workspace: Workspace) -> Iterator[Record]:
             yield Link(recording, Relation.BELONGS_TO_STYLE, style)
             if move:
                 yield Link(recording, Relation.TEACHES, move)
+    yield from skipped
+    left_out = sum(isinstance(record, Retraction) for record in skipped)
     if data.ignored is None:
         yield Notice(
             f"No {IGNORE_LIST} is in or beside {path.name}, so only sequences whose body fit plainly failed "
@@ -91,31 +89,52 @@ def _records(path: Path, workspace: Workspace) -> Iterator[Record]:
         )
 
 
+def _wanted(data: DataSet, skipped: list[Rejection | Retraction]) -> Iterator[tuple[str, bytes]]:
+    for file in track(data.files, "Reading AIST++"):
+        try:
+            parse_name(file.name)
+            if _failed_fit(file) if data.ignored is None else file.name in data.ignored:
+                skipped.append(Retraction(_recording_id(file.name)))
+            else:
+                yield file.name, file.content()
+        except DanceKGError as error:
+            skipped.append(Rejection(f"{file.name}.pkl", None, str(error)))
+
+
+def _analysed(file: tuple[str, bytes]) -> tuple[str, tuple[Arrays, float] | DanceKGError]:
+    """The sequence's arrays and its seconds."""
+    stem, content = file
+    try:
+        motion = read_sequence(content, parse_name(stem))
+        return stem, (recording_arrays(motion), motion.seconds)
+    except DanceKGError as error:
+        return stem, error
+
+
 def _failed_fit(file: SequenceFile) -> bool:
     scale = unpickle_arrays(file.content()).get("smpl_scaling")
     return scale is not None and bool(((scale <= 0) | (scale > _LARGEST_SCALE)).any())
 
 
-def _recording_id(file: SequenceFile) -> str:
-    return f"resource:aistpp/{file.name}"
+def _recording_id(stem: str) -> str:
+    return f"resource:aistpp/{stem}"
 
 
-def _recording(file: SequenceFile, name: SequenceName, workspace: Workspace) -> Entity:
-    motion = read_sequence(file.content(), name)
+def _recording(stem: str, name: SequenceName, arrays: str, seconds: float) -> Entity:
     level = "advanced" if name.advanced else "basic"
     return Entity(
         EntityClass.RESOURCE,
         f"{name.style} {level} {name.choreography}, dancer {name.dancer}, {name.bpm} bpm",
-        id=_recording_id(file),
+        id=_recording_id(stem),
         properties={
             "kind": "recording",
-            "arrays": store_recording(workspace, motion),
-            "file": f"{file.name}.pkl",
+            "arrays": arrays,
+            "file": f"{stem}.pkl",
             "level": level,
             "dancer": name.dancer,
             "music": f"m{name.music}",
             "bpm": name.bpm,
-            "seconds": round(motion.seconds, 2),
+            "seconds": round(seconds, 2),
             "credit": CREDIT,
         },
     )

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
+from functools import partial
 from pathlib import Path
 
 from ingest.aistpp import basic_move
@@ -15,13 +16,13 @@ from kg.catalogue import Catalogue
 from kg.ontology import MOVE, RESOURCE, STYLE, Relation
 from kg.records import Entity, Feed, Link, Notice, Record, Rejection, Source, SourceKind, Suggestion, Value
 from motion.beats import with_beats, with_own_beats
-from motion.clip import Motion
 from motion.reading import read_motion
 from motion.recognition.recognizer import Evidence, load_recognizer
 from motion.recognition.signature import signature_of
 from motion.recognition.windows import windows_of
 from runtime.errors import BadInputError, DanceKGError, NotFoundError
 from runtime.files import write_atomically
+from runtime.parallel import parallel_map
 from runtime.progress import track
 from runtime.workspace import Workspace
 
@@ -75,10 +76,13 @@ def _recordings(
     reading: Reading,
     recordings: dict[str, Entity],
 ) -> Iterator[Record]:
+    stored = parallel_map(partial(_stored_or_refused, workspace.root, reading), map(Path.absolute, files))
     for file in track(files, "Reading recordings"):
+        recording = next(stored)
         try:
-            recording, motion = _stored(file, workspace, reading)
-            stretches = windows_of(motion)
+            if isinstance(recording, DanceKGError):
+                raise recording
+            stretches = windows_of(load_recording(workspace, str(recording.properties["arrays"])))
             if (
                 label
                 and label.entity_class is MOVE
@@ -125,7 +129,14 @@ def _labels(recordings: Sequence[Entity], label: Entity, catalogue: Catalogue) -
             yield Link(recording, Relation.TEACHES, label)
 
 
-def _stored(file: Path, workspace: Workspace, reading: Reading) -> tuple[Entity, Motion]:
+def _stored_or_refused(home: Path, reading: Reading, file: Path) -> Entity | DanceKGError:
+    try:
+        return _stored(file, Workspace(home), reading)
+    except DanceKGError as error:
+        return error
+
+
+def _stored(file: Path, workspace: Workspace, reading: Reading) -> Entity:
     """A recording is known by its content. The pose in a video is estimated only the first time."""
     key = _digest(file, reading)
     memo = workspace.folder("recordings") / f"{key}.json"
@@ -145,7 +156,7 @@ def _stored(file: Path, workspace: Workspace, reading: Reading) -> tuple[Entity,
         "seconds": round(motion.seconds, 2),
         "bpm": motion.bpm and round(motion.bpm, 1),
     }
-    return Entity(RESOURCE, file.stem, id=f"resource:motion/{key}", properties=known | facts), motion
+    return Entity(RESOURCE, file.stem, id=f"resource:motion/{key}", properties=known | facts)
 
 
 def _digest(recording: Path, reading: Reading) -> str:

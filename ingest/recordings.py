@@ -16,12 +16,16 @@ Arrays = dict[str, NDArray[Any]]
 
 
 def store_recording(workspace: Workspace, motion: Motion) -> str:
+    return workspace.put_arrays(recording_arrays(motion))
+
+
+def recording_arrays(motion: Motion) -> Arrays:
     arrays: Arrays = {"joints": motion.joints, "fps": np.array(motion.fps)}
     if (motion.confidence < 1).any():
         arrays["confidence"] = motion.confidence
     if motion.beats is not None:
         arrays["beats"] = motion.beats
-    return workspace.put_arrays(arrays | _embeddings(motion, load_recognizer()))
+    return arrays | _embeddings(motion, load_recognizer())
 
 
 def load_recording(workspace: Workspace, address: str) -> Motion:
