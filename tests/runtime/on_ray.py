@@ -1,0 +1,81 @@
+"""Run by test_parallel.py, in a network namespace of its own: the same work with and without Ray."""
+
+import fcntl
+import os
+import socket
+import struct
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from ingest.aistpp import aistpp_feed
+from ingest.motion import Reading, motion_feeds
+from kg.catalogue import Catalogue
+from runtime.errors import BadInputError
+from runtime.parallel import QUIET, SETTING, parallel_map
+from runtime.search import Method, Range, search
+from runtime.workspace import Workspace
+from tests.motion.synthetic import aistpp_pickle, dance
+
+SET_FLAGS, UP = 0x8914, 1
+
+
+def start_ray(folder):
+    """As docs/operating.md says. Its processes end with this one, which is the first of their namespace."""
+    assert [name for _, name in socket.if_nameindex()] == ["lo"] and os.getpid() == 1
+    with socket.socket() as control:
+        fcntl.ioctl(control, SET_FLAGS, struct.pack("16sH14x", b"lo", UP))
+    (folder / "ray_bootstrap_config.yaml").write_text("{}")
+    options = "--head --port 6379 --node-ip-address 127.0.0.1 --include-dashboard false --disable-usage-stats"
+    sizes = "--num-cpus 2 --num-gpus 0 --object-store-memory 100000000"
+    os.environ["HOME"] = str(folder)
+    for arguments in ("get-auth-token --generate", f"start {options} {sizes}"):
+        command = [Path(sys.executable).with_name("ray"), *arguments.split()]
+        subprocess.run(command, env=os.environ | QUIET, check=True)
+
+
+def work(folder, name):
+    workspace = Workspace.open(folder / name)
+    feeds = [aistpp_feed(folder / "motions", workspace)]
+    feeds += motion_feeds(sorted(folder.glob("*.npz")), workspace, Catalogue(()), None, Reading())
+    records = [repr(record) for feed in feeds for record in feed.records]
+    assert sum("Rejection" in record for record in records) == 2
+    searches = [
+        search(lambda at: (at["x"] - 0.3) ** 2, {"x": Range(0, 1)}, method, budget=30, mapper=parallel_map)
+        for method in (Method.WHALE, Method.DE_LOG_SIGMOID)
+    ]
+    return records, sorted(path.name for path in workspace.lasting_files()), searches
+
+
+def meet(folder):
+    """Returns only once two processes are in it."""
+    (folder / f"{os.getpid()}.met").touch()
+    while len(list(folder.glob("*.met"))) < 2:
+        time.sleep(0.05)
+    return os.getpid()
+
+
+def refuse(item):
+    raise BadInputError(f"No {item}.", "Give another.")
+
+
+if __name__ == "__main__":
+    folder = Path(sys.argv[1])
+    start_ray(folder)
+    (folder / "motions").mkdir()
+    for seed in range(3):
+        (folder / "motions" / f"gHO_sBM_cAll_d19_mHO1_ch0{seed + 1}.pkl").write_bytes(aistpp_pickle(seed))
+        np.savez(folder / f"{seed}.npz", joints=dance(seed).joints, fps=60)
+    (folder / "motions" / "gHO_sBM_cAll_d19_mHO1_ch09.pkl").write_bytes(b"broken")
+    (folder / "broken.npz").write_bytes(b"broken")
+
+    alone = work(folder, "alone")
+    os.environ[SETTING] = "127.0.0.1:6379"
+    assert len(set(parallel_map(meet, [folder] * 2)) - {os.getpid()}) == 2
+    assert work(folder, "together") == alone
+    with pytest.raises(BadInputError, match=r"^No waltz\. Give another\.$"):
+        list(parallel_map(refuse, ["waltz"]))
