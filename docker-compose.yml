@@ -2,6 +2,30 @@
 #   echo "NEO4J_PASSWORD=$(openssl rand -hex 16)" > .env && docker compose up
 name: dancekg
 
+x-neo4j: &neo4j
+  NEO4J_URI: bolt://neo4j:7687
+  NEO4J_PASSWORD: ${NEO4J_PASSWORD:?set NEO4J_PASSWORD, of 8 characters or more, in .env}
+  DANCEKG_ORIGINS: ${DANCEKG_ORIGINS:-}
+  YOUTUBE_API_KEY: ${YOUTUBE_API_KEY:-}
+
+x-app: &app
+  build: .
+  restart: unless-stopped
+  init: true
+  depends_on:
+    neo4j:
+      condition: service_healthy
+  environment: *neo4j
+  ports:
+    - 127.0.0.1:8000:8000
+  volumes:
+    - workspace:/workspace
+  healthcheck:
+    test: [CMD, python, -c, "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8000/readyz')"]
+    interval: 10s
+    timeout: 15s
+    start_period: 60s
+
 services:
   neo4j:
     image: neo4j:5.26-community
@@ -25,25 +49,55 @@ services:
       timeout: 5s
       retries: 30
 
-  app:
-    build: .
-    restart: unless-stopped
+  app: *app
+
+  # In place of `app`, with the NVIDIA Container Toolkit: docker compose --profile gpu up app-gpu
+  app-gpu:
+    <<: *app
+    profiles: [gpu]
+    deploy:
+      resources:
+        reservations:
+          devices:
+            - driver: nvidia
+              count: 1
+              capabilities: [gpu]
+
+  # In place of `app`, with POSTGRES_PASSWORD in .env: docker compose --profile replicas up replica
+  replica:
+    <<: *app
+    profiles: [replicas]
+    deploy:
+      replicas: 2
     depends_on:
       neo4j:
         condition: service_healthy
+      postgres:
+        condition: service_healthy
     environment:
-      NEO4J_URI: bolt://neo4j:7687
-      NEO4J_PASSWORD: ${NEO4J_PASSWORD:?set NEO4J_PASSWORD, of 8 characters or more, in .env}
+      <<: *neo4j
+      DANCEKG_STATE_URL: postgresql://dancekg@postgres/dancekg
+      PGPASSWORD: ${POSTGRES_PASSWORD:-}
     ports:
-      - 127.0.0.1:8000:8000
+      - 127.0.0.1:8001-8008:8000
+
+  postgres:
+    image: postgres:17
+    profiles: [replicas]
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: dancekg
+      # The image refuses to start without one.
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-}
     volumes:
-      - workspace:/workspace
+      - state:/var/lib/postgresql/data
     healthcheck:
-      test: [CMD, python, -c, "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8000/healthz')"]
-      interval: 10s
-      timeout: 15s
-      start_period: 60s
+      test: [CMD, pg_isready, --host=127.0.0.1, --username=dancekg]
+      interval: 5s
+      timeout: 5s
+      retries: 30
 
 volumes:
   graph:
+  state:
   workspace:

@@ -20,8 +20,8 @@ def config():
     if not plugin:
         need("docker-compose")
     compose = ["docker", "compose"] if plugin else ["docker-compose"]
-    return lambda: subprocess.run(
-        [*compose, "--env-file", os.devnull, "config", "--format", "json"],
+    return lambda *options: subprocess.run(
+        [*compose, *options, "--env-file", os.devnull, "config", "--format", "json"],
         cwd=ROOT,
         capture_output=True,
         text=True,
@@ -34,12 +34,19 @@ def test_there_is_no_default_password(config):
     assert "set NEO4J_PASSWORD" in refused.stderr
 
 
-def test_both_services_are_checked_keep_their_data_and_stay_on_loopback(config, monkeypatch):
+def test_every_service_is_checked_keeps_its_data_and_stays_on_loopback(config, monkeypatch):
     monkeypatch.setenv("NEO4J_PASSWORD", "a-test-password")
-    services = json.loads(config().stdout)["services"]
+    assert json.loads(config().stdout)["services"].keys() == {"neo4j", "app"}
+    monkeypatch.setenv("POSTGRES_PASSWORD", "another-password")
+    services = json.loads(config("--profile", "gpu", "--profile", "replicas").stdout)["services"]
     assert services["neo4j"]["environment"]["NEO4J_AUTH"] == "neo4j/a-test-password"
-    assert services["app"]["environment"]["NEO4J_PASSWORD"] == "a-test-password"
+    for name in ("app", "app-gpu", "replica"):
+        assert services[name]["environment"]["NEO4J_PASSWORD"] == "a-test-password"
     for service in services.values():
         assert service["healthcheck"]["test"]
         assert [volume["type"] for volume in service["volumes"]] == ["volume"]
-        assert {port["host_ip"] for port in service["ports"]} == {"127.0.0.1"}
+        assert {port["host_ip"] for port in service.get("ports", ())} <= {"127.0.0.1"}
+    assert services["app-gpu"]["deploy"]["resources"]["reservations"]["devices"][0]["capabilities"] == ["gpu"]
+    assert services["replica"]["deploy"]["replicas"] == 2
+    assert services["replica"]["environment"]["PGPASSWORD"] == "another-password"
+    assert services["postgres"]["environment"]["POSTGRES_PASSWORD"] == "another-password"
