@@ -1,30 +1,77 @@
-"""Weighing DRA-GCN's scores against the other scorers', so that their softmax is a probability."""
+"""Weighing DRA-GCN's scores against the other scorers', and turning their sum into probabilities."""
+
+from dataclasses import replace
 
 import numpy as np
 from scipy.optimize import minimize
+from scipy.special import expit, log_expit
 
+from gnn.adjacency import Adjacency
 from gnn.graph import NO_LEVEL, Array, HeldOut
-from gnn.ranking import queries_for, with_edges
+from gnn.ranking import in_batches, queries_for, with_edges
 from gnn.scorer import Calibration, LinkScorer
+from gnn.splitting import affordable
 
 # The rest of a query's rivals add next to nothing to its softmax.
 _RIVALS_KEPT = 256
+# Probabilities are fitted on what users are shown: the likeliest few links of an entity.
+_LINKS_SHOWN = 8
+_QUESTIONS = 1_000
+_PAIRS = 8_000_000
 
 
 def calibrate(scorer: LinkScorer, validation: HeldOut) -> Calibration:
-    usual = Calibration()
-    links, levels = (
-        [usual.embedding_weight, usual.path_weight],
-        [usual.embedding_level_weight, usual.level_weight],
-    )
-    if len(validation.edges):
-        links = _likeliest_weights(*_link_choices(scorer, validation.edges), links)
-    if (labelled := validation.levels != NO_LEVEL).any():
-        logits = scorer.level_scores()[labelled]
+    """Also leaves `scorer` calibrated."""
+    fitted = Calibration()
+    if len(labelled := np.flatnonzero(validation.levels != NO_LEVEL)[:_QUESTIONS]):
+        logits = scorer.level_scores(labelled)
         right = np.take_along_axis(logits, validation.levels[labelled, None, None], 1)
         others = np.arange(logits.shape[1]) != validation.levels[labelled, None]
-        levels = _likeliest_weights(logits - right, others, levels)
-    return Calibration(*links, *levels)
+        usual = [fitted.embedding_level_weight, fitted.level_weight]
+        embedding, level = _likeliest_weights(logits - right, others, usual)
+        fitted = replace(fitted, embedding_level_weight=embedding, level_weight=level)
+    if len(validation.edges):
+        choices = _link_choices(scorer, affordable(validation, scorer.graph).edges)
+        embedding, path = _likeliest_weights(*choices, [fitted.embedding_weight, fitted.path_weight])
+        scorer.calibration = fitted = replace(fitted, embedding_weight=embedding, path_weight=path)
+        fitted = replace(fitted, sign_weights=_sign_weights(*_links_shown(scorer, validation.edges)))
+    scorer.calibration = fitted
+    return fitted
+
+
+def _links_shown(scorer: LinkScorer, edges: Array) -> tuple[Array, Array]:
+    """The signs of the likeliest links, whether or not their heads lack any; and which are among `edges`."""
+    graph, everyone = scorer.graph, np.arange(scorer.graph.size)
+    held_out = Adjacency(replace(graph, edges=edges))
+    relations = np.unique(held_out.edges[:, 1])
+    lacking = np.sqrt([scorer.expected_missing(relation, everyone) for relation in relations])
+    asked = np.random.default_rng(0).random(lacking.shape) * lacking.sum() < lacking * min(
+        _QUESTIONS, _PAIRS / graph.size
+    )
+    signs, found = [np.zeros((0, len(Calibration.sign_weights)))], [np.zeros(0, bool)]
+    for relation, chosen in zip(relations.tolist(), asked, strict=True):
+        for heads in in_batches(everyone[chosen], graph):
+            of_tails = scorer.signs(relation, heads)
+            lacked = graph.allowed_tails(relation, heads) & ~scorer.adjacency.linked(relation, heads)
+            shares = np.where(lacked, of_tails[..., 0], -np.inf)
+            shown = lacked & (shares >= np.sort(shares)[:, -min(_LINKS_SHOWN, graph.size), None])
+            signs.append(of_tails[shown])
+            found.append(held_out.linked(relation, heads)[shown])
+    return np.concatenate(signs), np.concatenate(found)
+
+
+def _sign_weights(signs: Array, found: Array) -> list[float]:
+    usual = np.array(Calibration.sign_weights)
+
+    def loss(weights: Array) -> tuple[float, Array]:
+        logits, drift = signs @ weights, weights - usual
+        value = drift @ drift - log_expit(np.where(found, logits, -logits)).sum()
+        return value, signs.T @ (expit(logits) - found) + 2 * drift
+
+    # With no weight below 0, a head's tails keep their order.
+    bounds = [(0.1, None), (0.1, None), (0, None), (0, None), (None, None)]
+    weights: list[float] = minimize(loss, usual, jac=True, bounds=bounds).x.tolist()
+    return weights
 
 
 def _link_choices(scorer: LinkScorer, edges: Array) -> tuple[Array, Array]:

@@ -69,6 +69,7 @@ def evaluate_folder(
     ranks, alone, paths = rank_test_edges(scorer, tested)
     degrees = scorer.adjacency.total_degrees[tested.test.edges[:, [0, 2]]]
     sparse = np.tile(degrees.min(1) < SPARSE_DEGREE, 2)
+    labelled = np.flatnonzero(tested.test.levels != NO_LEVEL)
     same_levels = tested.graph.level_names == training.graph.level_names
     return Evaluation(
         mrr=mean_reciprocal(ranks),
@@ -78,8 +79,8 @@ def evaluate_folder(
         dra_gcn_mrr=mean_reciprocal(alone),
         paths_mrr=mean_reciprocal(paths),
         sparse_mrr=mean_reciprocal(ranks[sparse]) if sparse.any() else None,
-        level_macro_f1=macro_f1(scorer.level_probabilities().argmax(1), tested.test.levels)
-        if same_levels
+        level_macro_f1=macro_f1(scorer.level_probabilities(labelled).argmax(1), tested.test.levels[labelled])
+        if same_levels and len(labelled)
         else None,
         test_edges=len(tested.test.edges),
         epochs=model.encoder.epochs,

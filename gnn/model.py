@@ -4,8 +4,6 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from gnn.adjacency import Adjacency
 from gnn.calibration import calibrate
 from gnn.encoder_training import Encoder, train_encoder
@@ -17,10 +15,8 @@ from gnn.path_scorer import PathScorer
 from gnn.path_training import train_path_scorer
 from gnn.scorer import Calibration, LinkScorer
 from gnn.settings import Settings
+from gnn.splitting import affordable
 from runtime.progress import task
-
-_VALIDATION_EDGES = 2_000
-_VALIDATION_PAIRS = 20_000_000
 
 
 @dataclass(frozen=True)
@@ -49,16 +45,9 @@ class Model:
 def train_model(
     graph: Graph, validation: HeldOut, settings: Settings, checkpoint: Path | None = None, workers: int = 1
 ) -> Model:
-    validation = affordable(validation, graph)
-    encoder = train_encoder(graph, validation, settings, checkpoint, workers)
+    encoder = train_encoder(graph, affordable(validation, graph), settings, checkpoint, workers)
     model = Model(
         encoder, train_path_scorer(graph, settings), train_level_scorer(Adjacency(graph)), Calibration()
     )
     with task("Calibrating"):
         return replace(model, calibration=calibrate(model.on(graph), validation))
-
-
-def affordable(validation: HeldOut, graph: Graph) -> HeldOut:
-    """A sample of the edges, so that ranking them against every entity stays a small part of training."""
-    count = min(_VALIDATION_EDGES, _VALIDATION_PAIRS // graph.size)
-    return replace(validation, edges=np.random.default_rng(0).permutation(validation.edges)[:count])

@@ -18,6 +18,8 @@ from runtime.workspace import Workspace
 # Head id, relation, tail id: always in the direction in which the graph holds the edge.
 Edge = tuple[str, Relation, str]
 _NUMBERS_CACHED = 10_000_000
+# An edge is seldom this much likelier than the number of edges that its head is expected to lack.
+_LIKELIER_AT_MOST = 4
 
 
 class Predictor:
@@ -61,8 +63,7 @@ class Predictor:
         if not len(self._scorer.adjacency.of(directed)):
             return {}
         heads = np.array([self._number_of[key] for key in head_ids], np.int64)
-        # No edge is likelier than the number of edges that its head is expected to lack.
-        heads = heads[self._scorer.expected_missing(directed, heads) >= at_least]
+        heads = heads[self._scorer.expected_missing(directed, heads) * _LIKELIER_AT_MOST >= at_least]
         found = {}
         for batch in in_batches(heads, self._graph):
             chances = self._scorer.probabilities(directed, batch)
@@ -83,7 +84,9 @@ class Predictor:
         """The chance of each level rank from 1 up, or None if the graph gives nothing a level."""
         if (self._graph.levels < 0).all():
             return None
-        chances: list[float] = self._level_probabilities[self._number_of[entity_id]].tolist()
+        chances: list[float] = self._scorer.level_probabilities(np.array([self._number_of[entity_id]]))[
+            0
+        ].tolist()
         return chances
 
     def similar(self, entity_id: str, candidate_ids: Iterable[str], limit: int) -> dict[str, float]:
@@ -109,10 +112,6 @@ class Predictor:
             [(ids[start], Relation(relations[step]), ids[end]) for start, step, end in path]
             for path in strongest_paths(self._scorer, head, relation, tail, limit)
         ]
-
-    @cached_property
-    def _level_probabilities(self) -> Array:
-        return self._scorer.level_probabilities()
 
     @cached_property
     def _likeness(self) -> Array:

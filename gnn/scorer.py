@@ -1,20 +1,23 @@
 """A trained model applied to one graph. It needs numpy and scipy only."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.special import expit, log_softmax, softmax
 
 from gnn.adjacency import Adjacency
 from gnn.embeddings import Embeddings
 from gnn.evidence import Evidence
 from gnn.graph import Array, Graph
-from gnn.level_scorer import LevelScorer
+from gnn.level_scorer import LevelEvidence, LevelScorer
 from gnn.path_scorer import PathScorer
 from gnn.splitting import EDGE_SHARE
 
 _EVIDENCE_KEPT = 24
 _SUREST = 0.99
+_IMPOSSIBLE = -1e4
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,9 @@ class Calibration:
     embedding_weight: float = 0.2
     path_weight: float = 0.7
     embedding_level_weight: float = 0.05
-    level_weight: float = 0.6
+    level_weight: float = 1.0
+    # From `LinkScorer.signs` to the log-odds that a link is missing.
+    sign_weights: Sequence[float] = (1.0, 1.0, 0.0, 0.0, 0.0)
 
 
 class PathEvidence:
@@ -92,27 +97,39 @@ class LinkScorer:
 
         For an edge that it has, the chance that the model would pick it before all that it lacks.
         """
+        signs = self.signs(relation, heads)
+        missing = expit(signs @ self.calibration.sign_weights).clip(max=_SUREST)
+        chances: Array = np.where(self.adjacency.linked(relation, heads), expit(signs[..., 0]), missing)
+        return chances * self.graph.allowed_tails(relation, heads)
+
+    def signs(self, relation: int, heads: Array) -> Array:
+        """(heads, entities, 5): the logs of a tail's share of what the head lacks and of how much it lacks;
+        the tail's lead over the usual tail and over those that the head has; and 1."""
         allowed, linked = self.graph.allowed_tails(relation, heads), self.adjacency.linked(relation, heads)
-        scores = np.where(allowed, self.scores(relation, heads), -1e4).astype(np.float64)
-        powers = np.exp(scores - scores.max(1, keepdims=True)) * allowed
-        shares = powers / ((powers * ~linked).sum(1, keepdims=True) + powers * linked).clip(min=1e-300)
-        missing = self.expected_missing(relation, heads)[:, None]
-        chances: Array = np.where(linked, shares, (shares * missing).clip(max=_SUREST))
-        return chances
+        scores = self.scores(relation, heads).astype(np.float64)
+        lacked = np.where(allowed & ~linked, scores, _IMPOSSIBLE)
+        total = lacked[:, :1] - log_softmax(lacked, 1)[:, :1]
+        usual, own = (
+            (scores * some).sum(1, keepdims=True) / some.sum(1, keepdims=True).clip(min=1)
+            for some in (allowed, linked)
+        )
+        missing = np.log(self.expected_missing(relation, heads))[:, None]
+        signs = (scores - total, missing, scores - usual, (scores - own) * linked.any(1, keepdims=True), 1)
+        return np.stack(np.broadcast_arrays(*signs), -1)
 
-    def level_scores(self) -> Array:
+    def level_scores(self, entities: Array) -> Array:
         """(entities, levels, 2): DRA-GCN's logits, and the level scorer's."""
-        return np.stack([self.embeddings.levels, self.levels.scores(self.adjacency)], -1)
+        return np.stack([self.embeddings.levels[entities], self._level_evidence.scores(entities)], -1)
 
-    def level_probabilities(self) -> Array:
+    def level_probabilities(self, entities: Array) -> Array:
         """(entities, levels)"""
-        logits = self.level_scores() @ [
-            self.calibration.embedding_level_weight,
-            self.calibration.level_weight,
-        ]
-        powers = np.exp(logits - logits.max(1, keepdims=True))
-        shares: Array = powers / powers.sum(1, keepdims=True)
+        weights = [self.calibration.embedding_level_weight, self.calibration.level_weight]
+        shares: Array = softmax(self.level_scores(entities) @ weights, 1)
         return shares
+
+    @cached_property
+    def _level_evidence(self) -> LevelEvidence:
+        return LevelEvidence(self.adjacency, self.levels)
 
     def expected_missing(self, relation: int, heads: Array) -> Array:
         """How many edges each head lacks, if the graph lacks EDGE_SHARE of the true ones.

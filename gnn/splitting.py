@@ -12,6 +12,8 @@ EDGE_SHARE = 0.1
 LEVEL_SHARE = 0.2
 # A score from fewer than this would be noise, and a graph so small needs all it has.
 FEWEST_HELD_OUT = 20
+_VALIDATION_EDGES = 2_000
+_VALIDATION_PAIRS = 20_000_000
 
 
 def lots(keys: Iterable[str]) -> Array:
@@ -31,6 +33,12 @@ def split(graph: Graph) -> tuple[Graph, HeldOut]:
     levels = _if_enough((lots(graph.ids) < LEVEL_SHARE) & (graph.levels != NO_LEVEL))
     training = replace(graph.keeping(~edges), levels=np.where(levels, NO_LEVEL, graph.levels))
     return training, HeldOut(graph.edges[edges], np.where(levels, graph.levels, NO_LEVEL))
+
+
+def affordable(validation: HeldOut, graph: Graph) -> HeldOut:
+    """A sample of the edges, so that ranking them against every entity stays a small part of training."""
+    count = min(_VALIDATION_EDGES, _VALIDATION_PAIRS // graph.size)
+    return replace(validation, edges=np.random.default_rng(0).permutation(validation.edges)[:count])
 
 
 def _if_enough(mask: Array) -> Array:

@@ -14,7 +14,7 @@ from gnn.graph import Array, Graph, HeldOut
 from gnn.model_file import Published, model_path, read_model, write_model
 from gnn.ranking import mean_reciprocal, rank_edges, with_edges
 from gnn.settings import Settings
-from gnn.splitting import split
+from gnn.splitting import affordable, split
 from kg.store import Store
 from runtime.errors import BadInputError, UnavailableError
 from runtime.progress import task
@@ -62,6 +62,7 @@ def train_workspace(
     scope: Scope | None = None,
     *,
     force: bool = False,
+    workers: int = 1,
 ) -> TrainingReport:
     """Whatever the `scope` of training, the model answers for the whole graph.
 
@@ -85,11 +86,11 @@ def train_workspace(
                 TrainingReport(**served.report), up_to_date=True, seconds=time.monotonic() - started
             )
 
-        from gnn.model import Model, affordable, train_model
+        from gnn.model import Model, train_model
 
         training, validation = split(graph)
         folder = workspace.folder("models", "checkpoints")
-        model = train_model(training, validation, settings, folder / f"{fingerprint}.safetensors")
+        model = train_model(training, validation, settings, folder / f"{fingerprint}.safetensors", workers)
         epochs = model.encoder.epochs
         mrr = hits = previous_mrr = None
         if len(validation.edges):

@@ -34,7 +34,7 @@ def test_no_test_edge_inverse_or_label_reaches_training(
     monkeypatch.setattr(model, "train_model", lambda *parts: given.extend(parts) or train_model(*parts))
 
     assert evaluate_folder(folder, workspace, quick).mrr > 0.6
-    graph, validation, _ = given
+    graph, validation, *_ = given
     seen = set(map(tuple, graph.both_ways(np.concatenate([graph.edges, validation.edges]))))
     assert seen.isdisjoint(map(tuple, graph.both_ways(test.edges)))
     tested = test.levels != NO_LEVEL

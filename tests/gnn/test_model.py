@@ -11,7 +11,7 @@ from gnn.encoder_training import train_encoder
 from gnn.evaluation import macro_f1
 from gnn.graph import NO_LEVEL
 from gnn.inputs import Inputs, Shape, Structure, aligned_pairs
-from gnn.level_scorer import train_level_scorer
+from gnn.level_scorer import LevelEvidence, train_level_scorer
 from gnn.model import Model, train_model
 from gnn.model_file import read_model, write_model
 from gnn.ranking import mean_reciprocal, rank_edges, with_edges
@@ -45,7 +45,7 @@ def test_it_learns_links_and_levels(model, parts):
     scorer = model.on(graph)
     assert mrr(scorer.scores, *parts) > 0.75
     assert mrr(scorer.embeddings.scores, *parts) > 3 * CHANCE
-    for logits in (scorer.embeddings.levels, scorer.level_probabilities()):
+    for logits in (scorer.embeddings.levels, scorer.level_probabilities(np.arange(graph.size))):
         assert macro_f1(logits.argmax(1), held_out.levels) > 0.8
 
 
@@ -53,10 +53,12 @@ def test_a_level_follows_the_neighbours_and_never_the_entity_itself(make_graph):
     rings = [(at, 0, at // 10 * 10 + (at + step) % 10) for at in range(20) for step in (0, 1, 2)]
     graph = make_graph(rings, 20, levels=np.arange(20) // 10, level_names=["Bronze", "Gold"])
     scorer = train_level_scorer(Adjacency(graph))
-    scores = scorer.scores(Adjacency(graph))
+    scores = LevelEvidence(Adjacency(graph), scorer).scores(np.arange(20))
     assert scores.argmax(1).tolist() == graph.levels.tolist()
     relabelled = replace(graph, levels=np.append(1, graph.levels[1:]))
-    np.testing.assert_allclose(scorer.scores(Adjacency(relabelled))[0], scores[0], atol=1e-6)
+    np.testing.assert_allclose(
+        LevelEvidence(Adjacency(relabelled), scorer).scores(np.array([0]))[0], scores[0], atol=1e-6
+    )
 
 
 def test_it_reasons_over_entities_that_it_never_saw(model, make_syllabus):
