@@ -1,6 +1,7 @@
 """Reading the files that users bring, and writing ours so that a kill never leaves half of one."""
 
 import os
+import shutil
 import tempfile
 import zipfile
 import zlib
@@ -9,10 +10,24 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from runtime.errors import BadInputError, LimitError
+from runtime.errors import BadInputError, LimitError, UnavailableError
 
 # What reading a member of a damaged or encrypted archive can raise.
 ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError)
+# A database that runs out of room in mid-commit hides the cause, and Neo4j then stops until restarted.
+RESERVE_MEGABYTES = 32
+
+
+def has_room(folder: Path, needed: int = 0) -> bool:
+    return shutil.disk_usage(folder).free >= needed + RESERVE_MEGABYTES * 2**20
+
+
+def require_room(folder: Path, needed: int = 0) -> None:
+    if not has_room(folder, needed):
+        raise UnavailableError(
+            "The workspace's disk is full.",
+            f"Make {needed // 2**20 + RESERVE_MEGABYTES:,} MB or more free on it, then try again.",
+        )
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """Make a workspace hold what a backup holds. What it held before is first saved, so a kill loses nothing."""
 
-import shutil
 from contextlib import ExitStack, nullcontext
 from dataclasses import dataclass
 from dataclasses import replace as changed
@@ -13,6 +12,7 @@ from kg.dump.loading import check_values, holds_nodes, replace_graph
 from runtime import workspace as workspaces
 from runtime.archive import Archive, checked_archive, damaged
 from runtime.errors import BadInputError, DanceKGError, UnavailableError
+from runtime.files import require_room
 from runtime.progress import track
 from runtime.state.copying import copy_state, row_counts
 from runtime.state.database import migrated, newest_format, sqlite_file
@@ -31,7 +31,7 @@ def restore(services: Services, path: Path, *, replace: bool = False) -> Restore
     workspace = services.workspace
     with checked_archive(path) as archive, scratch_folder(workspace) as scratch, ExitStack() as held:
         contents, files = _understood(archive, path, workspace)
-        _require_room(workspace, archive)
+        require_room(workspace.root, sum(archive.sizes.values()))
         check_values(services.store, chain(archive.lines(NODES), archive.lines(LINKS)))
         archive.unpack(STATE, scratch / f"restored-{STATE}")
         saved_state = migrated(sqlite_file(scratch / f"restored-{STATE}"))
@@ -89,15 +89,6 @@ def _understood(archive: Archive, path: Path, workspace: Workspace) -> tuple[Res
     ):
         raise damaged(path)
     return contents, {name: workspace.root.joinpath(*parts[1:]) for name, parts in places.items()}
-
-
-def _require_room(workspace: Workspace, archive: Archive) -> None:
-    needed, free = sum(archive.sizes.values()), shutil.disk_usage(workspace.root).free
-    if needed > free:
-        raise UnavailableError(
-            f"The backup unpacks to {needed / 2**20:,.0f} MB, and the disk has {free / 2**20:,.0f} MB free.",
-            "Free some space, or set DANCEKG_HOME to a folder on another disk.",
-        )
 
 
 def _present_data(services: Services) -> list[str]:

@@ -1,6 +1,7 @@
 """A small process that runs the server while it is wanted, restarts it after a crash, and then stops it."""
 
 import contextlib
+import shutil
 import signal
 import subprocess
 import sys
@@ -11,14 +12,18 @@ import psutil
 from filelock import Timeout
 
 from kg.local.run_folder import RunFolder
+from runtime.files import has_room
 
 POLL_SECONDS = 0.2
 STOP_SECONDS = 60
-# A server that dies again this soon after a restart is broken, and is left down.
-CRASH_LOOP_SECONDS = 1
+# A server that keeps dying is tried again no more often than this.
+RESTART_SECONDS = 3
 
 
 def start_server(run: RunFolder) -> psutil.Process:
+    with contextlib.suppress(OSError):
+        # It says why the server died.
+        shutil.copyfile(run.log, run.log.with_suffix(".previous.log"))
     with run.log.open("wb") as log:
         server = subprocess.Popen(
             run.launch().command, cwd=run.home, stdin=subprocess.DEVNULL, stdout=log, stderr=log
@@ -53,9 +58,7 @@ def keep(run: RunFolder) -> None:
                     stop_process(server)
                     run.forget_process("keeper")
                     return
-                if run.process("server") is None:
-                    if now - started < CRASH_LOOP_SECONDS:
-                        return
+                if run.process("server") is None and now - started > RESTART_SECONDS and has_room(run.home):
                     server, started = start_server(run), now
     finally:
         stop_process(server)

@@ -15,7 +15,7 @@ from kg.local.neo4j import Neo4j
 from kg.local.run_folder import Launch, RunFolder
 from kg.store import Address
 from runtime.errors import BadInputError, UnavailableError
-from runtime.files import write_atomically
+from runtime.files import require_room, write_atomically
 from runtime.progress import task
 from runtime.workspace import Workspace
 
@@ -82,6 +82,7 @@ class LocalServer:
 
     def _start(self) -> None:
         if not self.is_running():
+            require_room(self._run.home)
             self._end_processes()
             self._prepare()
         if self._run.process("keeper") is None:
