@@ -1,9 +1,10 @@
 """How often the beat is found: from the movement of AIST++, and in music with annotated beats.
 
-python benchmarks/beats.py AISTPP_FOLDER [--music FOLDER]
+python benchmarks/beats.py [AISTPP_FOLDER] [--music FOLDER [--peer]]
 """
 
 import argparse
+import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -11,11 +12,20 @@ import numpy as np
 from motion.beats import movement_beats
 from motion.clip import cut
 from motion.formats.aistpp import parse_name, read_sequence
-from motion.music.analysis import music_beats
+from motion.music.analysis import analyse_song, music_beats
+from motion.music.sound import read_sound
+from motion.music.synthesis import Piece
 from motion.recognition.dataset import open_data_set
 
 TEMPO_TOLERANCE = 0.04
 BEAT_TOLERANCE_SECONDS = 0.07
+PIECES = 20
+SYNTHESISED = {
+    "steady": {},
+    "swung": {"swing": 0.16},
+    "with a rest": {"form": "AB-AB"},
+    "no drums, drifting by 12%": {"drums": False, "drift": 0.12},
+}
 
 
 def from_movement(folder: Path) -> None:
@@ -41,18 +51,60 @@ def from_movement(folder: Path) -> None:
         print(f"{part} ({len(rows)}): tempo {tempo:.1%}, or an octave off {octave:.1%}, in phase {phase:.1%}")
 
 
-def from_music(folder: Path) -> None:
+def f_measure(true: np.ndarray, found: np.ndarray) -> float:
+    hits = (np.abs(true[:, None] - found).min(axis=1) < BEAT_TOLERANCE_SECONDS).sum()
+    return 2 * hits / (len(true) + len(found))
+
+
+def librosa_beats(path: Path) -> np.ndarray:
+    from librosa.beat import beat_track
+
+    sound = read_sound(path, 22_050, "mono")[0]
+    return beat_track(y=sound, sr=22_050, hop_length=256, trim=False, units="time")[1]
+
+
+def from_music(folder: Path, trackers: dict) -> None:
     for annotation in sorted(folder.glob("*.beats")):
-        true, found = np.loadtxt(annotation, ndmin=2)[:, 0], music_beats(annotation.with_suffix(".flac"))
-        hits = (np.abs(true[:, None] - found).min(axis=1) < BEAT_TOLERANCE_SECONDS).sum()
-        print(f"{annotation.stem}: F-measure {2 * hits / (len(true) + len(found)):.2f}")
+        true, path = np.loadtxt(annotation, ndmin=2)[:, 0], annotation.with_suffix(".flac")
+        scores = (f"{name} {f_measure(true, track(path)):.2f}" for name, track in trackers.items())
+        print(f"{annotation.stem}: F-measure {', '.join(scores)}")
+
+
+def from_synthesis(trackers: dict) -> None:
+    """The seeds start above those on which the analysis was developed."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "piece.wav"
+        for kind, details in SYNTHESISED.items():
+            rows = []
+            for seed in range(1000, 1000 + PIECES):
+                chance = np.random.default_rng([seed, len(kind)])
+                bpm, metre, lead_in = (
+                    chance.uniform(70, 180),
+                    int(chance.choice([3, 4])),
+                    chance.uniform(0, 3),
+                )
+                piece = Piece(bpm, metre, lead_in=lead_in, seed=seed, **details)
+                path.write_bytes(piece.wav())
+                song, true = analyse_song(path), piece.edges[:-1]
+                on_a_bar = np.abs(true[::metre] - song.first_count).min() < BEAT_TOLERANCE_SECONDS
+                beats = (f_measure(true, track(path)) for track in trackers.values())
+                rows.append((song.metre == metre, on_a_bar, *beats))
+            metres, bars, *means = np.mean(rows, axis=0)
+            scores = ", ".join(f"{name} {mean:.2f}" for name, mean in zip(trackers, means, strict=True))
+            print(
+                f"{kind} ({PIECES}): F-measure {scores}; metre {metres:.0%}, count 1 on a bar line {bars:.0%}"
+            )
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("aistpp", type=Path)
-    parser.add_argument("--music", type=Path)
+    parser.add_argument("aistpp", type=Path, nargs="?")
+    parser.add_argument("--music", type=Path, help="A folder of .flac files, each with its .beats.")
+    parser.add_argument("--peer", action="store_true", help="Also librosa's tracker.")
     options = parser.parse_args()
-    from_movement(options.aistpp)
+    if options.aistpp:
+        from_movement(options.aistpp)
     if options.music:
-        from_music(options.music)
+        compared = {"DanceKG": music_beats} | ({"librosa": librosa_beats} if options.peer else {})
+        from_music(options.music, compared)
+        from_synthesis(compared)

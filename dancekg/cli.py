@@ -7,15 +7,19 @@ import typer
 
 from dancekg.commands import (
     backup,
+    choreography,
     curation,
     database,
     export,
     feedback,
     graph,
     ingest,
+    learners,
+    learners_classes,
     linked_data,
     models,
     motion,
+    planning,
     pose,
     recognition,
     serving,
@@ -36,6 +40,8 @@ app = typer.Typer(
 )
 app.add_typer(serving.app)
 app.add_typer(teaching.app)
+app.add_typer(planning.app)
+app.add_typer(learners_classes.progress_app)
 app.add_typer(graph.app)
 app.add_typer(export.app)
 app.add_typer(backup.app)
@@ -44,9 +50,13 @@ app.add_typer(models.app)
 app.add_typer(curation.app)
 app.add_typer(recognition.app)
 app.add_typer(feedback.app)
+app.add_typer(choreography.app)
 ingest.app.add_typer(youtube.app)
 ingest.app.add_typer(textbook.app)
 app.add_typer(ingest.app, name="ingest")
+app.add_typer(planning.plans_app, name="plans")
+app.add_typer(learners.app, name="learner")
+app.add_typer(learners_classes.app, name="class")
 app.add_typer(motion.app, name="motion")
 app.add_typer(pose.app, name="pose")
 app.add_typer(database.app, name="db")

@@ -9,7 +9,7 @@ from motion.clip import Motion
 from motion.formats.arrays import write_npz
 from motion.formats.bvh import write_bvh
 from motion.formats.film import write_mp4
-from motion.formats.gltf import write_glb
+from motion.formats.gltf import write_glb, write_gltf
 from motion.formats.table import write_table
 from runtime.errors import BadInputError
 
@@ -19,6 +19,7 @@ def writer_for(path: Path, music: Path | None = None) -> Callable[[Motion], byte
     writers: dict[str, Callable[[Motion], bytes]] = {
         ".bvh": lambda motion: write_bvh(in_view(motion)),
         ".glb": lambda motion: write_glb(in_view(motion)),
+        ".gltf": lambda motion: write_gltf(in_view(motion)),
         ".csv": write_table,
         ".npz": write_npz,
         ".mp4": partial(write_mp4, music=music),

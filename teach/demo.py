@@ -1,22 +1,68 @@
-"""A workspace to try things in: the starter curriculum, and a model trained on it."""
+"""A workspace to try things in: the starter curriculum, a model trained on it, and a routine."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from gnn.training_run import TrainingReport, train_workspace
 from ingest.syllabus.feed import starter_feed
+from motion.music.synthesis import Piece
+from runtime.files import write_atomically
+from teach.choreography.exports import export
+from teach.choreography.making import Choreographer
+from teach.choreography.wishes import Wishes
 from teach.ingesting import IngestSummary, ingest_feeds
 from teach.services import Services
+from teach.viewer import OWNER
+
+SONG_NAME = "Demo tune.wav"
+
+
+@dataclass(frozen=True)
+class DemoRoutine:
+    id: str
+    style: str
+    bpm: float
+    peak_load: float
+    files: list[str]
 
 
 @dataclass(frozen=True)
 class Demo:
+    """`routine` is None once its owner has deleted it."""
+
     ingest: IngestSummary
     training: TrainingReport
+    routine: DemoRoutine | None
 
     def describe(self) -> str:
-        return f"{self.ingest.describe()}\n{self.training.describe()}"
+        lines = [self.ingest.describe(), self.training.describe()]
+        if routine := self.routine:
+            lines.append(
+                f"A {routine.style} routine to a synthesised tune is saved as {routine.id}, "
+                f"with its files in {Path(routine.files[0]).parent}."
+            )
+        return "\n".join(lines)
 
 
 def prepare_demo(services: Services) -> Demo:
-    """Both steps return at once when nothing has changed."""
-    return Demo(ingest_feeds(services, [starter_feed()]), train_workspace(services.store, services.workspace))
+    """Each step returns at once when nothing has changed."""
+    ingested = ingest_feeds(services, [starter_feed()])
+    return Demo(ingested, train_workspace(services.store, services.workspace), _routine(services))
+
+
+def _routine(services: Services) -> DemoRoutine | None:
+    workspace, choreographer = services.workspace, Choreographer(services, OWNER)
+    folder = workspace.folder("demo")
+    song, *files = (folder / name for name in (SONG_NAME, "routine.bvh", "routine.html"))
+    if not song.exists():
+        write_atomically(song, Piece().wav())
+    if workspace.recall("demo_routine") is None:
+        workspace.remember("demo_routine", choreographer.make(song, Wishes("Lock")).score.id)
+    if workspace.recall("demo_routine") not in choreographer.shelf.ids():
+        return None
+    work = choreographer.shelf.load(workspace.recall("demo_routine"))
+    for file in files:
+        if not file.exists():
+            export(choreographer.shelf, work, file)
+    score = work.score
+    return DemoRoutine(score.id, score.style, score.bpm, score.peak_load, [*map(str, (song, *files))])

@@ -1,26 +1,26 @@
 """The GraphQL schema. Each module brings the queries and mutations of one subject."""
 
-from collections.abc import AsyncIterator
-from functools import partial
-
 import strawberry
 from graphql import GraphQLError
-from strawberry.extensions import AddValidationRules, ParserCache, SchemaExtension, ValidationCache
 from strawberry.tools import merge_types
 from strawberry.types import ExecutionContext
 
-from api.context import Context
+from api.documents import Prepare, Schema
 from api.errors import explain_in_place
-from api.limits import ShapeLimits, TextLimits
+from api.executor import Executor
 from api.schema import (
     access,
+    choreography,
     curation,
     editing,
     entities,
     feedback,
     ingestion,
     jobs,
+    learners,
+    learners_changes,
     motion,
+    planning,
     predictions,
     recognition,
     recommendations,
@@ -36,14 +36,21 @@ QUERIES = (
     curation.CurationQueries,
     editing.EditingQueries,
     feedback.FeedbackQueries,
+    choreography.ChoreographyQueries,
     jobs.JobQueries,
+    learners.LearnerQueries,
+    planning.PlanningQueries,
 )
 MUTATIONS = (
     access.AccessMutations,
     jobs.JobMutations,
+    learners_changes.LearnerMutations,
+    learners_changes.ClassMutations,
+    planning.PlanningMutations,
     ingestion.IngestionMutations,
     motion.MotionMutations,
     feedback.FeedbackMutations,
+    choreography.ChoreographyMutations,
     recognition.RecognitionMutations,
     editing.EditingMutations,
     curation.CurationMutations,
@@ -52,33 +59,10 @@ MUTATIONS = (
 SUBSCRIPTIONS = (jobs.JobSubscriptions,)
 
 
-class Schema(strawberry.Schema):
-    def process_errors(
-        self, errors: list[GraphQLError], execution_context: ExecutionContext | None = None
-    ) -> None:
-        for error in errors:
-            explain_in_place(error)
-
-
-class OwnContext(SchemaExtension):
-    """Each operation on a WebSocket is admitted, and has its allowance, as a request is."""
-
-    async def on_operation(self) -> AsyncIterator[None]:
-        operation = self.execution_context
-        if not isinstance(operation.context, Context):
-            operation.context = await operation.context.for_operation()
-        yield
-
-
 schema = Schema(
     query=merge_types("Query", QUERIES),
     mutation=merge_types("Mutation", MUTATIONS),
     subscription=merge_types("Subscription", SUBSCRIPTIONS),
-    extensions=[
-        OwnContext,
-        TextLimits,
-        ParserCache,
-        partial(AddValidationRules, [ShapeLimits]),
-        ValidationCache,
-    ],
+    extensions=[Prepare],
+    execution_context_class=Executor,
 )

@@ -1,5 +1,6 @@
-"""Binary glTF: our skeleton as an animated skin, with a plain body so that any viewer shows it."""
+"""glTF: our skeleton as an animated skin, with a plain body so that any viewer shows it."""
 
+import base64
 import json
 import struct
 from typing import Any
@@ -38,6 +39,21 @@ class _Buffer:
 
 
 def write_glb(motion: Motion) -> bytes:
+    document, data = _scene(motion)
+    text = json.dumps(document, separators=(",", ":")).encode()
+    chunks = ((b"JSON", text + b" " * (-len(text) % 4)), (b"BIN\0", data))
+    body = b"".join(struct.pack("<I", len(content)) + kind + content for kind, content in chunks)
+    return b"glTF" + struct.pack("<II", 2, 12 + len(body)) + body
+
+
+def write_gltf(motion: Motion) -> bytes:
+    """The text form, with its data inside."""
+    document, data = _scene(motion)
+    document["buffers"][0]["uri"] = f"data:application/octet-stream;base64,{base64.b64encode(data).decode()}"
+    return json.dumps(document).encode()
+
+
+def _scene(motion: Motion) -> tuple[dict[str, Any], bytes]:
     """Metres, y up, with a T as the rest pose."""
     buffer = _Buffer()
     inverse_binds = np.tile(np.eye(4), (JOINT_COUNT, 1, 1))
@@ -56,10 +72,7 @@ def write_glb(motion: Motion) -> bytes:
         "bufferViews": buffer.views,
         "buffers": [{"byteLength": len(buffer.content)}],
     }
-    text = json.dumps(document, separators=(",", ":")).encode()
-    chunks = ((b"JSON", text + b" " * (-len(text) % 4)), (b"BIN\0", bytes(buffer.content)))
-    body = b"".join(struct.pack("<I", len(content)) + kind + content for kind, content in chunks)
-    return b"glTF" + struct.pack("<II", 2, 12 + len(body)) + body
+    return document, bytes(buffer.content)
 
 
 def _node(joint: int) -> dict[str, Any]:

@@ -1,0 +1,186 @@
+"""Making, changing and exporting routines."""
+
+import asyncio
+from collections.abc import Callable
+from enum import Enum
+from pathlib import Path
+from typing import Annotated
+
+import strawberry
+from strawberry.file_uploads import Upload
+
+from api.context import Info
+from api.outputs import new_output
+from api.schema.jobs import Job
+from api.schema.relay import After, Connection, First, Page, resolves_nodes
+from api.schema.routine_types import Routine, RoutineId, RoutineWishesInput, shelf_of
+from teach.choreography.exports import check_ending, export, report
+from teach.choreography.making import Choreographer, read_opening
+from teach.choreography.score import Kind
+from teach.choreography.shelf import Work
+from teach.choreography.styles import offers
+from teach.choreography.wishes import Wishes
+
+
+@strawberry.enum(
+    description="HTML and TXT are the count sheet. The others hold motion, and MP4 the music too."
+)
+class RoutineFormat(Enum):
+    BVH = ".bvh"
+    GLB = ".glb"
+    GLTF = ".gltf"
+    NPZ = ".npz"
+    CSV = ".csv"
+    MP4 = ".mp4"
+    HTML = ".html"
+    TXT = ".txt"
+
+
+Formats = Annotated[
+    list[RoutineFormat] | None,
+    strawberry.argument(description="The result's `files` has a path for each: GET it with the same token."),
+]
+
+
+@strawberry.type(description="A style that a routine can be made in.")
+class RoutineStyle:
+    name: str = strawberry.field(description="Give it as the `style` of a routine.")
+    kind: Kind = strawberry.field(description="What a routine in it holds.")
+    levels: list[str] = strawberry.field(description="From the lowest.")
+    id: strawberry.ID | None = strawberry.field(description="Its id, if the graph has it.")
+
+
+@resolves_nodes("routine")
+async def _routine(info: Info, routine_id: str) -> Routine:
+    score = await asyncio.to_thread(shelf_of(info).score, routine_id)
+    info.context.spend(len(score.phrases))
+    return Routine.of(score)
+
+
+@strawberry.type
+class ChoreographyQueries:
+    @strawberry.field(description="The recorded styles, and then those whose syllabus has transitions.")
+    async def routine_styles(self, info: Info) -> list[RoutineStyle]:
+        found = await asyncio.to_thread(offers, info.context.services)
+        info.context.spend(len(found))
+        return [RoutineStyle(**vars(offer)) for offer in found]
+
+    @strawberry.field(description="One of your routines.")
+    async def routine(self, info: Info, id: RoutineId) -> Routine:
+        return await _routine(info, id)
+
+    @strawberry.field(description="Your routines, the last changed first.")
+    async def routines(self, info: Info, first: First = 20, after: After = None) -> Connection[Routine]:
+        page, shelf = Page.asked(info, first, after), shelf_of(info)
+        return await asyncio.to_thread(lambda: page.of(shelf.ids(), lambda id: Routine.of(shelf.score(id))))
+
+
+async def _start(
+    info: Info,
+    kind: str,
+    make: Callable[[Choreographer, list[Path]], Work],
+    formats: list[RoutineFormat] | None,
+    kind_made: Callable[[Choreographer], Kind],
+    files: tuple[Upload, ...] = (),
+) -> Job:
+    """A job whose result is the routine that `make` gives, and the paths of its files."""
+    services, caller = info.context.services, info.context.caller
+    choreographer = Choreographer(services, caller.viewer)
+    endings = [each.value for each in dict.fromkeys(formats or ())]
+
+    def work(paths: list[Path]) -> dict[str, object]:
+        for ending in endings:
+            check_ending(f"routine{ending}", kind_made(choreographer))
+        made, served = make(choreographer, paths), []
+        for ending in endings:
+            target, path = new_output(services.workspace, caller, Path(made.score.song).stem[:50] + ending)
+            export(choreographer.shelf, made, target)
+            served.append(path)
+        return report(made.score, served)
+
+    return Job.of(await info.context.start_job(kind, work, files))
+
+
+@strawberry.type
+class ChoreographyMutations:
+    @strawberry.mutation(description="Make a routine for a song, and save it with a copy of the sound.")
+    async def choreograph(
+        self,
+        info: Info,
+        song: Annotated[Upload, strawberry.argument(description="An audio or video file.")],
+        wishes: Annotated[
+            RoutineWishesInput | None, strawberry.argument(description="The style, limits and corrections.")
+        ] = None,
+        opening: Annotated[
+            Upload | None, strawberry.argument(description="A recording to begin with, and to continue.")
+        ] = None,
+        learner: Annotated[
+            strawberry.ID | None,
+            strawberry.argument(description="Keep to this learner's ceiling and restrictions."),
+        ] = None,
+        formats: Formats = None,
+    ) -> Job:
+        asked = wishes.checked() if wishes else Wishes()
+
+        def make(choreographer: Choreographer, paths: list[Path]) -> Work:
+            return choreographer.make(paths[0], asked, read_opening(paths[1] if opening else None), learner)
+
+        files = (song, opening) if opening else (song,)
+        return await _start(info, "choreograph", make, formats, lambda each: each.kind_of(asked), files)
+
+    @strawberry.mutation(description="Make a routine again, to the same song and under the same id.")
+    async def revise_routine(
+        self,
+        info: Info,
+        id: RoutineId,
+        wishes: Annotated[RoutineWishesInput, strawberry.argument(description="These replace the old ones.")],
+        formats: Formats = None,
+    ) -> Job:
+        asked = wishes.checked()
+        return await _start(
+            info,
+            "choreograph",
+            lambda each, _: each.revise(id, asked),
+            formats,
+            lambda each: each.kind_of(asked),
+        )
+
+    @strawberry.mutation(description="Make one phrase again, while the rest stays.")
+    async def redo_phrase(
+        self,
+        info: Info,
+        id: RoutineId,
+        phrase: Annotated[int, strawberry.argument(description="Its number, from 1.")],
+        through: Annotated[int | None, strawberry.argument(description="Also those up to this one.")] = None,
+        seed: Annotated[
+            int | None, strawberry.argument(description="Without one, each redo differs.")
+        ] = None,
+        formats: Formats = None,
+    ) -> Job:
+        kind = (await _routine(info, id)).kind
+        return await _start(
+            info, "redo phrase", lambda each, _: each.redo(id, phrase, through, seed), formats, lambda _: kind
+        )
+
+    @strawberry.mutation(description="Write a saved routine as files.")
+    async def export_routine(
+        self,
+        info: Info,
+        id: RoutineId,
+        formats: Annotated[
+            list[RoutineFormat], strawberry.argument(description="The result's `files` has a path for each.")
+        ],
+    ) -> Job:
+        kind = (await _routine(info, id)).kind
+        return await _start(
+            info, "export routine", lambda each, _: each.shelf.load(id), formats, lambda _: kind
+        )
+
+    @strawberry.mutation(description="Go back to the version before the last change. Twice brings it back.")
+    async def undo_routine(self, info: Info, id: RoutineId) -> Routine:
+        return Routine.of(await asyncio.to_thread(shelf_of(info).undo, id))
+
+    @strawberry.mutation(description="Delete a routine, and the copy of its song. It gives the id.")
+    async def delete_routine(self, info: Info, id: RoutineId) -> strawberry.ID:
+        await asyncio.to_thread(shelf_of(info).delete, id)
+        return id

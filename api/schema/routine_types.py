@@ -1,0 +1,130 @@
+"""A routine, and what one is asked for with."""
+
+import asyncio
+from dataclasses import asdict
+from datetime import datetime
+from typing import Annotated, cast
+
+import strawberry
+from strawberry.scalars import JSON
+
+from api.context import Info
+from api.schema.relay import Node
+from motion.playable import playable
+from teach.choreography.score import Kind, Score
+from teach.choreography.shelf import Shelf
+from teach.choreography.wishes import Wishes
+
+field = strawberry.field
+strawberry.enum(
+    Kind, name="RoutineKind", description="MOTION is danced from recordings. FIGURES is from a syllabus."
+)
+RoutineId = Annotated[strawberry.ID, strawberry.argument(description="The id of one of your routines.")]
+_MOVES = "Figures by name or id. In a recorded style, the numbers of its basic moves."
+
+
+@strawberry.type(description="What a routine is asked for with.")
+class RoutineWishes:
+    style: str | None = field(default=None, description="A name or id. Without one, the tempo chooses.")
+    level: str | None = field(default=None, description="The highest, such as Beginner or Bronze.")
+    max_load: float | None = field(default=None, description="No phrase's load is above this, from 0 to 100.")
+    load_curve: list[float] = field(default=(), description="Ceilings from the first phrase to the last.")
+    include: list[str] = field(default=(), description=_MOVES)
+    avoid: list[str] = field(default=(), description=_MOVES)
+    seed: int = field(default=0, description="Another seed gives another routine.")
+    repeat: bool = field(default=True, description="Dance a section that returns as it was.")
+    figures: bool = field(default=False, description="Arrange a recorded style's syllabus instead.")
+    bpm: float | None = field(default=None, description="Corrects the tempo.")
+    metre: int | None = field(default=None, description="Corrects the beats in a bar.")
+    first_count: float | None = field(default=None, description="Corrects the second of count 1.")
+    seconds: float | None = field(default=None, description="Dance only this much of the song.")
+
+
+@strawberry.input(description="What to ask of a routine. All of it is optional.")
+class RoutineWishesInput(RoutineWishes):
+    def checked(self) -> Wishes:
+        lists = {name: tuple(getattr(self, name)) for name in ("load_curve", "include", "avoid")}
+        return Wishes(**vars(self) | lists)
+
+
+@strawberry.type(description="One figure, or a few counts of movement.")
+class RoutineStep:
+    count: int = field(description="Where it begins, from 1 in its phrase.")
+    counts: int = field(description="Its length. It may run on into the next phrase.")
+    start: float = field(description="The second of the song at which it begins.")
+    end: float = field(description="The second at which it ends.")
+    name: str = field(description="The figure's name, or the movement in words.")
+    cue: str = field(description="The syllabus's cue, or the basic move that this is part of.")
+    timing: str = field(description="As the syllabus gives it, such as SQQ.")
+    level: str | None = field(description="The figure's level.")
+    move_id: strawberry.ID | None = field(description="The figure's id in the graph.")
+
+
+@strawberry.type(description="Eight counts, or six in three time.")
+class RoutinePhrase:
+    number: int = field(description="From 1.")
+    first_beat: int = field(description="Its first count's position in the routine's `counts`.")
+    counts: int = field(description="Its length. The last phrase may be short.")
+    start: float = field(description="The second of the song at which it begins.")
+    end: float = field(description="The second at which it ends.")
+    section: str = field(description="A letter, which sections that sound alike share.")
+    energy: float = field(description="The music's, from 0 to 1, where 0.5 is the song's usual.")
+    load: float = field(description="An estimate of how demanding it is, from 0 to 100.")
+    steps: list[RoutineStep] = field(description="What begins in it.")
+    repeats: int | None = field(description="The earlier phrase that it repeats.")
+
+
+@strawberry.type(description="A saved routine. Only its own account can see it.")
+class Routine(Node):
+    song: str = field(description="The name of the song's file.")
+    style: str = field(description="The style's name.")
+    kind: Kind = field(description="Whether it has motion, or only figures.")
+    seconds: float = field(description="Its length.")
+    bpm: float = field(description="Beats a minute.")
+    metre: int = field(description="Beats in a bar.")
+    first_count: float = field(description="The second of count 1.")
+    beats: list[float] = field(description="The second of every beat heard.")
+    counts: list[float] = field(description="The beats from count 1 on.")
+    peak_load: float = field(description="The highest load of a phrase.")
+    ceiling: float | None = field(description="The load that was asked for, or that the level stands for.")
+    notes: list[str] = field(description="What was chosen or assumed.")
+    changed_at: datetime = field(description="When this version was made.")
+    revision: int = field(description="How many changes led to this version.")
+    score: strawberry.Private[Score]
+
+    @classmethod
+    def of(cls, score: Score) -> "Routine":
+        own = {name: value for name, value in vars(score).items() if name not in ("phrases", "wishes")}
+        return cls(**own, counts=list(score.counts), score=score)
+
+    @field(description="What it was asked for with.")
+    def wishes(self) -> RoutineWishes:
+        return RoutineWishes(**asdict(self.score.wishes))
+
+    @field(description="In their order.")
+    def phrases(self, info: Info) -> list[RoutinePhrase]:
+        info.context.spend(sum(1 + len(phrase.steps) for phrase in self.score.phrases))
+        return cast(list[RoutinePhrase], self.score.phrases)
+
+    @field(description="The dance in the song's time, in the form of a recording's. Null for figures.")
+    async def motion(self, info: Info) -> JSON | None:
+        info.context.spend(round(10 * self.seconds))
+
+        def read() -> JSON | None:
+            routine = shelf_of(info).load(self.id).routine
+            return JSON(playable(routine.motion)) if routine else None
+
+        return await asyncio.to_thread(read)
+
+    @field(description="The song, as a path on this server: GET it with the same token.")
+    async def music(self, info: Info) -> str:
+        info.context.spend(200)
+        return f"/files/{await asyncio.to_thread(shelf_of(info).serve_music, self.id)}"
+
+    @field(description="Whether `undoRoutine` has a version to go back to.")
+    async def can_undo(self, info: Info) -> bool:
+        return await asyncio.to_thread(shelf_of(info).can_undo, self.id)
+
+
+def shelf_of(info: Info) -> Shelf:
+    return Shelf(info.context.services.workspace, info.context.caller.viewer)

@@ -1,0 +1,175 @@
+"""`dancekg choreograph`, and `dancekg routine` for what it has made."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from dancekg.output import JsonFlag, emit, table
+
+if TYPE_CHECKING:
+    from teach.choreography.making import Choreographer
+    from teach.choreography.shelf import Work
+
+app = typer.Typer()
+routines = typer.Typer(help="List, change, export or delete saved routines.", no_args_is_help=True)
+app.add_typer(routines, name="routine")
+
+RoutineArgument = Annotated[str, typer.Argument(help="The id that `choreograph` printed.")]
+Outputs = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--output",
+        "-o",
+        help="A .bvh, .glb, .gltf, .npz, .csv or .mp4 file, or the count sheet as .html or .txt. Repeatable.",
+    ),
+]
+_MOVES = "A figure's name, or in a recorded style the number of a basic move. Repeatable."
+
+
+@app.command()
+def choreograph(
+    song: Annotated[Path, typer.Argument(help="An audio or video file.")],
+    output: Outputs = None,
+    style: Annotated[str | None, typer.Option(help="See `dancekg routine styles`.")] = None,
+    level: Annotated[str | None, typer.Option(help="Such as Beginner or Bronze.")] = None,
+    learner: Annotated[
+        str | None, typer.Option(help="Keep to this learner's ceiling and restrictions.")
+    ] = None,
+    max_load: Annotated[float | None, typer.Option(help="No phrase's load is above this (0 to 100).")] = None,
+    load_curve: Annotated[
+        str | None, typer.Option(help="Ceilings from the first phrase to the last, such as 45,70,50.")
+    ] = None,
+    include: Annotated[list[str] | None, typer.Option(help=_MOVES)] = None,
+    avoid: Annotated[list[str] | None, typer.Option(help=_MOVES)] = None,
+    seed: Annotated[int, typer.Option(help="Another seed gives another routine.")] = 0,
+    repeat: Annotated[bool, typer.Option(help="Dance a section that returns as it was.")] = True,
+    opening: Annotated[
+        Path | None, typer.Option("--continue", help="A recording to begin with, and to continue.")
+    ] = None,
+    figures: Annotated[bool, typer.Option("--figures", help="Arrange a recorded style's syllabus.")] = False,
+    bpm: Annotated[float | None, typer.Option(help="Correct the tempo.")] = None,
+    metre: Annotated[
+        int | None, typer.Option("--metre", "--meter", help="Correct the beats in a bar.")
+    ] = None,
+    first_count: Annotated[float | None, typer.Option(help="The second at which count 1 falls.")] = None,
+    seconds: Annotated[float | None, typer.Option(help="Dance only this much of the song.")] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Make a routine for a song, and save it."""
+    from teach.choreography.exports import check_ending, check_targets
+    from teach.choreography.making import read_opening
+    from teach.choreography.wishes import Wishes, read_loads
+
+    wishes = Wishes(
+        style=style,
+        level=level,
+        max_load=max_load,
+        load_curve=read_loads(load_curve or ""),
+        include=tuple(include or ()),
+        avoid=tuple(avoid or ()),
+        seed=seed,
+        repeat=repeat,
+        figures=figures,
+        bpm=bpm,
+        metre=metre,
+        first_count=first_count,
+        seconds=seconds,
+    )
+    check_targets(output or (), (song, opening))
+    with _choreographer() as choreographer:
+        for target in output or ():
+            check_ending(target.name, choreographer.kind_of(wishes))
+        _deliver(
+            choreographer, choreographer.make(song, wishes, read_opening(opening), learner), output, as_json
+        )
+
+
+@routines.command("list")
+def list_routines(as_json: JsonFlag = False) -> None:
+    """The saved routines, the last changed first."""
+    fields = ("id", "song", "style", "bpm", "peak_load")
+    with _choreographer() as choreographer:
+        scores = map(choreographer.shelf.score, choreographer.shelf.ids())
+        rows = [{field: getattr(score, field) for field in fields} for score in scores]
+    none = "There is no routine yet. Make one with `dancekg choreograph SONG`."
+    headings = ("Id", "Song", "Style", "Tempo", "Peak load")
+    emit(rows, as_json, lambda: table(headings, ([*row.values()] for row in rows)) if rows else none)
+
+
+@routines.command()
+def styles(as_json: JsonFlag = False) -> None:
+    """The styles that a routine can be made in: as motion, or as figures from a syllabus."""
+    from dancekg.wiring import open_services
+    from teach.choreography.styles import offers
+
+    with open_services() as services:
+        found = offers(services)
+    rows = [(offer.name, offer.kind, ", ".join(offer.levels)) for offer in found]
+    emit(found, as_json, lambda: table(("Style", "Gives", "Levels"), rows))
+
+
+@routines.command()
+def export(routine: RoutineArgument, output: Outputs = None, as_json: JsonFlag = False) -> None:
+    """Write a saved routine in another format, or print its count sheet."""
+    with _choreographer() as choreographer:
+        _deliver(choreographer, choreographer.shelf.load(routine), output, as_json)
+
+
+@routines.command()
+def redo(
+    routine: RoutineArgument,
+    phrase: Annotated[int, typer.Argument(help="Its number on the count sheet.")],
+    output: Outputs = None,
+    through: Annotated[int | None, typer.Option(help="Also the phrases up to this one.")] = None,
+    seed: Annotated[int | None, typer.Option(help="Without one, each redo differs.")] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Make one phrase again, while the rest stays."""
+    from teach.choreography.exports import check_ending
+
+    with _choreographer() as choreographer:
+        for target in output or ():
+            check_ending(target.name, choreographer.shelf.score(routine).kind)
+        _deliver(choreographer, choreographer.redo(routine, phrase, through, seed), output, as_json)
+
+
+@routines.command()
+def undo(routine: RoutineArgument, as_json: JsonFlag = False) -> None:
+    """Go back to the routine as it was before its last change."""
+    with _choreographer() as choreographer:
+        choreographer.shelf.undo(routine)
+        _deliver(choreographer, choreographer.shelf.load(routine), None, as_json)
+
+
+@routines.command()
+def delete(routine: RoutineArgument, as_json: JsonFlag = False) -> None:
+    """Delete a routine, and the copy of its song."""
+    with _choreographer() as choreographer:
+        choreographer.shelf.delete(routine)
+    emit({"deleted": routine}, as_json, lambda: f"Deleted {routine}.")
+
+
+@contextmanager
+def _choreographer() -> Iterator["Choreographer"]:
+    from dancekg.wiring import open_services
+    from teach.choreography.making import Choreographer
+    from teach.viewer import OWNER
+
+    with open_services() as services:
+        yield Choreographer(services, OWNER)
+
+
+def _deliver(choreographer: "Choreographer", work: "Work", targets: list[Path] | None, as_json: bool) -> None:
+    from teach.choreography import exports
+    from teach.choreography.sheet import sheet_text
+
+    score, files = work.score, targets or []
+    for target in files:
+        exports.export(choreographer.shelf, work, target)
+    told = (
+        [score.facts, *score.notes, f"Wrote {', '.join(map(str, files))}."] if files else [sheet_text(score)]
+    )
+    emit(exports.report(score, files), as_json, lambda: "\n".join([*told, f"Saved as {score.id}."]))

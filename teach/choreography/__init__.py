@@ -1,0 +1,1 @@
+"""From a song to a saved routine, and from there to files."""

@@ -1,0 +1,94 @@
+"""Routines in the styles that have recordings, where the result is motion."""
+
+import re
+from dataclasses import replace
+
+from kg.names import fold
+from kg.ontology import MOVE
+from motion.choreography.composer import compose, redo
+from motion.choreography.request import CeilingError, Request, UnmetRequestError, move_name
+from motion.choreography.routine import Routine
+from motion.clip import Motion
+from motion.music.song import Song
+from motion.recognition.labels import MOVES_A_STYLE
+from runtime.errors import NotFoundError
+from teach.choreography.drafts import Draft, phrase_at, times_of
+from teach.choreography.score import Step
+from teach.choreography.shelf import Work
+from teach.choreography.wishes import Wishes
+from teach.planning.curriculum import level_height
+from teach.services import Services
+
+# The load that each rank of level stands for. From Advanced up there is no ceiling.
+LEVEL_CEILINGS = {1: 50, 2: 57, 3: 65}
+
+
+def dance(services: Services, song: Song, style: str | None, wishes: Wishes, opening: Motion | None) -> Draft:
+    chosen = style or (
+        "Middle Hip-hop" if song.bpm < 100 else "LA-style Hip-hop" if song.bpm < 120 else "House"
+    )
+    request = _request(services, chosen, wishes, opening)
+    try:
+        routine = compose(song, request)
+    except CeilingError as error:
+        if request.max_load != wishes.max_load:
+            error.cause += f" The level {wishes.level} stands for a ceiling of {request.max_load:g}."
+        raise
+    notes = [] if style else [f"No style was given, so {chosen} was chosen for the tempo."]
+    notes += ["The song is fast, so it is danced in half time."] * routine.half_time
+    return _draft(song, routine, request.max_load, tuple(notes))
+
+
+def dance_again(services: Services, work: Work, phrases: range, seed: int) -> Draft:
+    assert work.routine
+    request = _request(services, work.routine.style, replace(work.score.wishes, seed=seed), work.opening)
+    routine = work.routine
+    for number in phrases:
+        routine = redo(routine, work.song, request, number)
+    return _draft(work.song, routine, request.max_load, work.score.notes)
+
+
+def _request(services: Services, style: str, wishes: Wishes, opening: Motion | None) -> Request:
+    limits = (wishes.max_load, LEVEL_CEILINGS.get(int(level_height(wishes.level) or 0)))
+    ceiling = min((limit for limit in limits if limit is not None), default=None)
+    include, avoid = (
+        tuple(_move_number(services, style, text) for text in texts)
+        for texts in (wishes.include, wishes.avoid)
+    )
+    return Request(style, wishes.seed, ceiling, wishes.load_curve, include, avoid, wishes.repeat, opening)
+
+
+def _move_number(services: Services, style: str, text: str) -> int:
+    """From "3", "basic 3" or "Break basic 3", or from a name that a curator gave that move."""
+    if plain := re.fullmatch(rf"(?:{fold(style)} )?(?:basic )?(\d{{1,4}})", fold(text)):
+        return int(plain[1])
+    try:
+        if recorded := re.search(r"aistpp-basic-(\d+)$", services.catalogue().find(text, MOVE, style).id):
+            return int(recorded[1])
+    except NotFoundError:
+        pass
+    raise UnmetRequestError(
+        f"No recording of {text!r} in {style} was learned.",
+        f"Name its basic moves by number, from 1 to {MOVES_A_STYLE}, or ask for a routine of figures.",
+    )
+
+
+def _draft(song: Song, routine: Routine, ceiling: float | None, notes: tuple[str, ...]) -> Draft:
+    phrases = []
+    for phrase in routine.phrases:
+        steps = [
+            Step(
+                step.count,
+                step.counts,
+                *times_of(song, phrase.first_beat + step.count - 1, step.counts),
+                name=step.cue[:1].upper() + step.cue[1:],
+                cue=move_name(routine.style, step.move) if step.move else "",
+            )
+            for step in phrase.steps
+        ]
+        phrases.append(
+            phrase_at(
+                song, phrase.number, phrase.first_beat, phrase.counts, phrase.load, steps, phrase.repeats
+            )
+        )
+    return Draft(routine.style, tuple(phrases), ceiling, notes, routine)

@@ -1,0 +1,174 @@
+import { Dices, Download, Printer, Sparkles, Trash2 } from "lucide-preact";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { fetchFile, gql, useAction, useJob, useLoad, useObjectUrl, useQuery } from "../../api";
+import { Dancer, usePlayback, type Playback } from "../../dancer";
+import { go, href } from "../../router";
+import {
+  Button,
+  Card,
+  clockTime,
+  Dialog,
+  ErrorNote,
+  Form,
+  JobProgress,
+  Loaded,
+  Note,
+  Page,
+  toast,
+} from "../../ui";
+import { Caller } from "./Caller";
+import { Downloads } from "./Downloads";
+import { CountSheet, Phrases } from "./Phrases";
+import { ROUTINE, titleOf, type Routine, type Wishes } from "./routine";
+import { MoreWishes, MusicFields, StyleFields } from "./WishFields";
+
+const REVISE = `mutation ($id: ID!, $wishes: RoutineWishesInput!) { reviseRoutine(id: $id, wishes: $wishes) { id } }`;
+const DELETE = `mutation ($id: ID!) { deleteRoutine(id: $id) }`;
+const BACK = <a href={href("choreography")}>Choreography</a>;
+
+export function RoutinePage({ id }: { id: string }) {
+  const query = useQuery<{ routine: Routine }>(ROUTINE, { id });
+  if (query.data) return <Shown routine={query.data.routine} reload={query.reload} />;
+  return (
+    <Page title="Routine" eyebrow={BACK}>
+      <Loaded query={query}>{() => null}</Loaded>
+    </Page>
+  );
+}
+
+function Shown({ routine, reload }: { routine: Routine; reload: () => void }) {
+  const [dialog, setDialog] = useState<"download" | "delete" | null>(null);
+  const [audio, setAudio] = useState<HTMLAudioElement | null>(null);
+  const [unplayable, setUnplayable] = useState(false);
+  const music = useLoad(() => fetchFile(routine.music), [routine.music]);
+  const address = useObjectUrl(music.data);
+  const playback = usePlayback(routine.seconds, address && !unplayable ? audio : null);
+  const { motion, phrases } = routine;
+  const performers = useMemo(() => (motion ? [{ motion }] : []), [motion]);
+  const curve = useMemo(
+    () => phrases.flatMap(({ counts, load }) => Array<number>(counts).fill(load)),
+    [phrases],
+  );
+  const counting = {
+    playback,
+    curve,
+    beats: routine.counts,
+    phrase: phrases[0]!.counts,
+    ceiling: routine.ceiling,
+  };
+  const facts = [
+    routine.style,
+    routine.wishes.level,
+    `${Math.round(routine.bpm)} beats a minute`,
+    clockTime(routine.seconds),
+  ];
+
+  return (
+    <Page
+      title={titleOf(routine.song)}
+      eyebrow={<span class="no-print">{BACK}</span>}
+      lead={facts.filter(Boolean).join(" · ")}
+      actions={
+        <>
+          <Button kind="primary" icon={Download} onClick={() => setDialog("download")}>
+            Download
+          </Button>
+          <Button icon={Printer} onClick={() => print()}>
+            Print
+          </Button>
+          <Button
+            kind="quiet"
+            icon={Trash2}
+            label="Delete this routine"
+            onClick={() => setDialog("delete")}
+          />
+        </>
+      }
+    >
+      <audio ref={setAudio} src={address} onError={() => setUnplayable(true)} />
+      <ErrorNote error={music.error} retry={music.reload} />
+      {unplayable && (
+        <Note tone="warn">
+          This browser cannot play the song, so the counts run in silence. Try it as an MP3.
+        </Note>
+      )}
+      <div class="split">
+        <div class="stack">
+          {motion ? (
+            <Dancer {...counting} performers={performers} />
+          ) : (
+            <Caller {...counting} phrases={phrases} />
+          )}
+          <Phrases {...{ routine, playback, reload }} />
+          {routine.notes.length > 0 && <Note>{routine.notes.join(" ")}</Note>}
+          <CountSheet {...{ routine, playback }} />
+        </div>
+        <Revise {...{ routine, playback, reload }} />
+      </div>
+      {dialog === "download" && <Downloads routine={routine} onClose={() => setDialog(null)} />}
+      {dialog === "delete" && <Delete id={routine.id} onClose={() => setDialog(null)} />}
+    </Page>
+  );
+}
+
+function Revise({ routine, playback, reload }: { routine: Routine; playback: Playback; reload: () => void }) {
+  const [wishes, setWishes] = useState(routine.wishes);
+  useLayoutEffect(() => setWishes(routine.wishes), [JSON.stringify(routine.wishes)]);
+  const change = (part: Partial<Wishes>) => setWishes((old) => ({ ...old, ...part }));
+  const changed = JSON.stringify(wishes) !== JSON.stringify(routine.wishes);
+  const job = useJob();
+
+  async function revise() {
+    const asked = changed ? wishes : { ...wishes, seed: (wishes.seed + 1) % 2 ** 31 };
+    if (!(await job.start(REVISE, { id: routine.id, wishes: asked }))) return;
+    reload();
+    toast("The routine was made again. Undo brings the last one back.");
+  }
+
+  return (
+    <Card title="Change it" class="no-print choreography-revise">
+      <Form onSubmit={revise}>
+        <StyleFields {...{ wishes, change }} />
+        <h3>The counts</h3>
+        <MusicFields {...{ wishes, change }} heard={routine} now={() => playback.time} />
+        <details>
+          <summary>Moves</summary>
+          <div class="stack choreography-more">
+            <MoreWishes {...{ wishes, change }} />
+          </div>
+        </details>
+        <Button
+          submit
+          kind={changed ? "primary" : "plain"}
+          icon={changed ? Sparkles : Dices}
+          busy={job.running}
+        >
+          {changed ? "Apply the changes" : "Make another version"}
+        </Button>
+        <JobProgress run={job} label="Making the routine" />
+      </Form>
+    </Card>
+  );
+}
+
+function Delete({ id, onClose }: { id: string; onClose: () => void }) {
+  const remove = useAction(async () => {
+    await gql(DELETE, { id });
+    go(href("choreography"), { replace: true });
+    toast("The routine was deleted.");
+  });
+  return (
+    <Dialog title="Delete this routine?" onClose={onClose}>
+      <div class="stack">
+        <p>Its copy of the song goes too. This cannot be undone.</p>
+        <ErrorNote error={remove.error} />
+        <div class="row">
+          <Button kind="danger" busy={remove.busy} onClick={remove.run}>
+            Delete
+          </Button>
+          <Button onClick={onClose}>Keep it</Button>
+        </div>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,130 @@
+import { ListMusic, Music, Sparkles } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { useJob, useQuery } from "../../api";
+import { go, href } from "../../router";
+import {
+  Button,
+  Card,
+  clockTime,
+  DropZone,
+  Empty,
+  ErrorNote,
+  Form,
+  JobProgress,
+  Loaded,
+  LoadMeter,
+  Page,
+} from "../../ui";
+import { NO_WISHES, titleOf, type Routine, type Wishes } from "./routine";
+import { MoreWishes, MusicFields, StyleFields } from "./WishFields";
+
+const MAKE = `mutation ($song: Upload!, $wishes: RoutineWishesInput, $opening: Upload) {
+  choreograph(song: $song, wishes: $wishes, opening: $opening) { id }
+}`;
+const SAVED = `query ($first: Int!) {
+  routines(first: $first) { totalCount nodes { id song style seconds peakLoad wishes { level } } }
+}`;
+const [SHOWN, MOST_SHOWN] = [8, 1000];
+
+export function Start({ params }: { params: URLSearchParams }) {
+  const [song, setSong] = useState<File | null>(null);
+  const [opening, setOpening] = useState<File | null>(null);
+  const [wishes, setWishes] = useState<Wishes>({ ...NO_WISHES, style: params.get("style") });
+  const [missing, setMissing] = useState(false);
+  const job = useJob<{ id: string }>();
+  const change = (part: Partial<Wishes>) => setWishes((old) => ({ ...old, ...part }));
+
+  async function make() {
+    if (!song) return setMissing(true);
+    const made = await job.start(MAKE, { song, wishes, opening });
+    if (made) go(href("choreography", made.id));
+  }
+
+  return (
+    <Page title="Choreography" lead="Drop a song, and get a routine for it at your student's level.">
+      <div class="split">
+        <Card>
+          <Form onSubmit={make}>
+            <DropZone
+              label="Drop a song"
+              hint="or choose any audio or video file"
+              accept="audio/*,video/*"
+              icon={Music}
+              chosen={song?.name}
+              onFiles={([file]) => (setSong(file), setMissing(false), job.reset())}
+            />
+            <StyleFields {...{ wishes, change }} />
+            <details>
+              <summary>Moves, tempo and length</summary>
+              <div class="stack choreography-more">
+                <MoreWishes {...{ wishes, change }} />
+                <MusicFields {...{ wishes, change }} />
+                <DropZone
+                  compact
+                  label="Begin with a recording"
+                  hint="A video or motion file, which the routine continues"
+                  chosen={opening?.name}
+                  onFiles={([file]) => setOpening(file)}
+                />
+                {opening && (
+                  <Button small kind="quiet" onClick={() => setOpening(null)}>
+                    Begin without it
+                  </Button>
+                )}
+              </div>
+            </details>
+            <div class="row">
+              <Button submit kind="primary" icon={Sparkles} busy={job.running}>
+                Make a routine
+              </Button>
+            </div>
+            <ErrorNote error={missing ? "There is no song yet. Drop one above, or choose a file." : null} />
+            <JobProgress run={job} label="Making the routine" />
+          </Form>
+        </Card>
+        <Saved />
+      </div>
+    </Page>
+  );
+}
+
+function Saved() {
+  const [first, setFirst] = useState(SHOWN);
+  const query = useQuery<{ routines: { totalCount: number; nodes: Routine[] } }>(SAVED, { first });
+  return (
+    <Card title="Your routines">
+      <Loaded query={query}>
+        {({ routines }) =>
+          routines.totalCount ? (
+            <>
+              <ul class="list">
+                {routines.nodes.map((routine) => (
+                  <li key={routine.id} class="choreography-saved">
+                    <div class="grow">
+                      <a href={href("choreography", routine.id)}>{titleOf(routine.song)}</a>
+                      <small>
+                        {[routine.style, routine.wishes.level, clockTime(routine.seconds)]
+                          .filter(Boolean)
+                          .join(" · ")}
+                      </small>
+                    </div>
+                    <LoadMeter score={routine.peakLoad} />
+                  </li>
+                ))}
+              </ul>
+              {first < Math.min(routines.totalCount, MOST_SHOWN) && (
+                <Button small kind="quiet" onClick={() => setFirst(Math.min(first * 4, MOST_SHOWN))}>
+                  Show more
+                </Button>
+              )}
+            </>
+          ) : (
+            <Empty icon={ListMusic} title="No routine yet">
+              Each one that you make is kept here with its music, for you alone.
+            </Empty>
+          )
+        }
+      </Loaded>
+    </Card>
+  );
+}

@@ -1,0 +1,110 @@
+import { useQuery } from "../../api";
+import type { Playable } from "../../dancer";
+
+export type Kind = "MOTION" | "FIGURES";
+
+export interface Wishes {
+  style: string | null;
+  level: string | null;
+  maxLoad: number | null;
+  loadCurve: number[];
+  include: string[];
+  avoid: string[];
+  seed: number;
+  repeat: boolean;
+  figures: boolean;
+  bpm: number | null;
+  metre: number | null;
+  firstCount: number | null;
+  seconds: number | null;
+}
+
+export const NO_WISHES: Wishes = {
+  style: null,
+  level: null,
+  maxLoad: null,
+  loadCurve: [],
+  include: [],
+  avoid: [],
+  seed: 0,
+  repeat: true,
+  figures: false,
+  bpm: null,
+  metre: null,
+  firstCount: null,
+  seconds: null,
+};
+
+export interface Step {
+  count: number;
+  counts: number;
+  start: number;
+  end: number;
+  name: string;
+  cue: string;
+  timing: string;
+  moveId: string | null;
+}
+
+export interface Phrase {
+  number: number;
+  counts: number;
+  start: number;
+  end: number;
+  section: string;
+  load: number;
+  repeats: number | null;
+  steps: Step[];
+}
+
+export interface Routine {
+  id: string;
+  song: string;
+  style: string;
+  kind: Kind;
+  seconds: number;
+  bpm: number;
+  metre: number;
+  firstCount: number;
+  counts: number[];
+  peakLoad: number;
+  ceiling: number | null;
+  notes: string[];
+  changedAt: string;
+  canUndo: boolean;
+  music: string;
+  motion: Playable | null;
+  wishes: Wishes;
+  phrases: Phrase[];
+}
+
+export const ROUTINE = `query ($id: ID!) { routine(id: $id) {
+  id song style kind seconds bpm metre firstCount counts peakLoad ceiling notes changedAt canUndo music motion
+  wishes { ${Object.keys(NO_WISHES).join(" ")} }
+  phrases { number counts start end section load repeats steps { count counts start end name cue timing moveId } }
+} }`;
+
+export interface Offer {
+  name: string;
+  kind: Kind;
+  levels: string[];
+  id: string | null;
+}
+
+export const useOffers = () =>
+  useQuery<{ routineStyles: Offer[] }>("{ routineStyles { name kind levels id } }");
+
+export const titleOf = (song: string) => song.replace(/\.\w{2,4}$/, "").replaceAll("_", " ");
+
+// An audio element lands a hair short of the time that it was sent to.
+const SLACK_SECONDS = 0.005;
+
+/** The position of the phrase or step being danced, or -1 before the first. */
+export const placeAt = (parts: readonly { start: number }[], seconds: number) =>
+  parts.findLastIndex((part) => part.start <= seconds + SLACK_SECONDS);
+
+/** As on the printed sheet: "1–4", "6–1" into the next phrase, or "2 +16" for a long figure. */
+export function countsOf({ count, counts }: Step, size: number): string {
+  if (counts > size) return `${count} +${counts}`;
+  return counts > 1 ? `${count}–${((count + counts - 2) % size) + 1}` : String(count);
+}
