@@ -8,6 +8,7 @@ from cachetools import LRUCache, TTLCache
 
 from api.errors import RateError, UnauthenticatedError
 from api.tokens import Caller, Tokens
+from runtime.workspace import Workspace
 
 # A revoked token works for at most this long.
 TRUSTED_SECONDS = 1.0
@@ -33,7 +34,8 @@ class Rate:
 
 
 class Admission:
-    def __init__(self, tokens: Tokens, requests_per_second: float) -> None:
+    def __init__(self, workspace: Workspace, tokens: Tokens, requests_per_second: float) -> None:
+        self._workspace = workspace
         self._tokens = tokens
         self._trusted: TTLCache[str, Caller] = TTLCache(REMEMBERED, TRUSTED_SECONDS)
         self.rate = Rate(requests_per_second)
@@ -49,6 +51,7 @@ class Admission:
         return caller
 
     async def admit(self, authorization: str, address: str) -> Caller:
+        self._workspace.require_whole()
         caller = await self.caller(authorization)
         self.rate.spend(caller.id if caller else address)
         if caller is None:

@@ -29,6 +29,7 @@ from api.options import ServerOptions
 from api.outputs import remove_old_files, serve_output
 from api.tokens import Role, Tokens
 from runtime.errors import BadInputError
+from teach.learners.transitions import finish_feeding
 from teach.services import Services
 
 WEB_APP = Path(__file__).with_name("static")
@@ -49,7 +50,7 @@ class WebApp(StaticFiles):
 
 def create_app(services: Services, options: ServerOptions) -> Starlette:
     backend, tokens = Backend(services), Tokens(services.state)
-    admission = Admission(tokens, options.requests_per_second)
+    admission = Admission(services.workspace, tokens, options.requests_per_second)
 
     async def sign_in(request: Request) -> Response:
         admission.rate.spend(address_of(request.scope))
@@ -65,13 +66,17 @@ def create_app(services: Services, options: ServerOptions) -> Starlette:
         )
 
     def ready(request: Request) -> Response:
-        parts = {"graph": services.store.version, "records": lambda: tokens.caller("")}
+        parts = {
+            "workspace": services.workspace.require_whole,
+            "graph": services.store.version,
+            "records": lambda: tokens.caller(""),
+        }
         for name, probe in parts.items():
             try:
                 probe()
             except Exception as error:
                 explained(error, "readiness")
-                return JSONResponse({"status": f"the {name} cannot be reached"}, 503)
+                return JSONResponse({"status": f"the {name} cannot be used now"}, 503)
         return JSONResponse({"status": "ok"})
 
     @asynccontextmanager
@@ -80,6 +85,7 @@ def create_app(services: Services, options: ServerOptions) -> Starlette:
         with services.watching_graph():
             yield
             await asyncio.to_thread(backend.jobs.close)
+            await asyncio.to_thread(finish_feeding, services)
 
     routes = [
         Route("/graphql", Gate(HttpEndpoint(backend), admission)),

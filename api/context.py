@@ -49,11 +49,11 @@ class Context:
         return (await self.graph()).catalogue
 
     async def properties(self, entity_id: str) -> View:
-        known = (await self.graph()).known_properties.get(entity_id)
+        known = (await self.graph()).properties.known.get(entity_id)
         return await self.backend.properties.load(entity_id) if known is None else known
 
     async def edges(self, entity_id: str) -> list[Edge]:
-        known = (await self.graph()).known_edges.get(entity_id)
+        known = (await self.graph()).edges.known.get(entity_id)
         return await self.backend.edges.load(entity_id) if known is None else known
 
     def spend(self, results: int) -> None:
@@ -81,7 +81,9 @@ class Context:
 
         def submit() -> JobState:
             remove_old_files(self.services.workspace)
-            folder = tempfile.TemporaryDirectory(dir=self.services.workspace.folder("uploads"))
+            folder = tempfile.TemporaryDirectory(
+                prefix=viewer.folder_name + "-", dir=self.services.workspace.folder("uploads")
+            )
             try:
                 paths = save_uploads(files, Path(folder.name))
                 return self.jobs.submit(viewer, kind, lambda: naming_uploads(work, paths), folder.cleanup)

@@ -40,7 +40,7 @@ class _Json:
 class HttpEndpoint(_Json, GraphQL[Context, None]):
     def __init__(self, backend: Backend) -> None:
         # Strawberry's GraphiQL page would load its scripts from a CDN.
-        super().__init__(schema, graphql_ide=None, multipart_uploads_enabled=True)
+        super().__init__(schema, graphql_ide=None, multipart_uploads_enabled=True, subscription_protocols=[])
         self._backend = backend
 
     async def get_context(self, request: Request | WebSocket, response: Response | WebSocket) -> Context:

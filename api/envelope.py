@@ -17,7 +17,8 @@ logger = logging.getLogger("dancekg.api")
 ROUTES = {"graphql", "files", "signin", "healthz", "readyz", "metrics"}
 POLICY = (
     "default-src 'self'; img-src 'self' blob: data:; media-src 'self' blob: data:; font-src 'self' data:; "
-    "style-src 'self' 'unsafe-inline'; worker-src 'self' blob:; frame-src blob: https://www.youtube-nocookie.com; "
+    "style-src 'self' 'unsafe-inline'; worker-src 'self' blob:; "
+    "frame-src blob: https://www.youtube-nocookie.com; "
     "object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 )
 _HEADERS = [(b"x-content-type-options", b"nosniff")]
@@ -36,7 +37,8 @@ class Envelope:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
-            return await self._app(scope, receive, send)
+            await self._app(scope, receive, send)
+            return
         started, status = time.perf_counter(), 0
         route = first if (first := scope["path"][1:].partition("/")[0]) in ROUTES else "app"
 
@@ -51,7 +53,7 @@ class Envelope:
             self._check_origin(Headers(scope=scope))
             await self._app(scope, receive, sending)
         except ClientDisconnect:
-            return None
+            return
         except Exception as error:
             answer = refusal(explained(error, route))
             if not status:

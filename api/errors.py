@@ -60,11 +60,9 @@ def explained(error: Exception, where: str) -> DanceKGError:
 
 def explain_in_place(error: GraphQLError) -> None:
     cause = error.original_error
-    if (
-        cause is not None
-        and not isinstance(cause, GraphQLError)
-        and (error.path or isinstance(cause, DanceKGError))
-    ):
+    while isinstance(cause, GraphQLError):
+        cause = cause.original_error
+    if cause is not None and (error.path or isinstance(cause, DanceKGError)):
         # An alias is the caller's own text, so the log names the field.
         field = next((node.name.value for node in error.nodes or () if hasattr(node, "name")), "a query")
         ours = explained(cause, field)

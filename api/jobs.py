@@ -186,7 +186,7 @@ class Jobs:
         while not self._closed.wait(HEARTBEAT_SECONDS):
             try:
                 self._report()
-            except sa.exc.SQLAlchemyError as error:
+            except Exception as error:
                 explained(error, "the jobs' heartbeat")
 
     def _report(self) -> None:

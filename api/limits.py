@@ -1,10 +1,8 @@
 """How much one request may ask for."""
 
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import graphql
-from strawberry.extensions import SchemaExtension
 
 from runtime.errors import BadInputError, LimitError
 
@@ -30,25 +28,20 @@ def check_page(first: int, offset: int = 0) -> None:
         raise BadInputError("`first` or `offset` is negative.", "Use 0 or more.")
 
 
-class TextLimits(SchemaExtension):
+def check_text(text: str) -> None:
     """Refuse a query that would keep the parser busy or exhaust its stack."""
-
-    def on_parse(self) -> Iterator[None]:
-        text = self.execution_context.query or ""
-        if text.count("fragment") > MAX_FRAGMENTS:
+    lexer, depth, fragments = graphql.Lexer(graphql.Source(text)), 0, 0
+    for _ in range(MAX_TOKENS):
+        token = lexer.advance()
+        depth += (token.kind in _OPENING) - (token.kind in _CLOSING)
+        fragments += token.value == "fragment" and depth == 0
+        if depth > MAX_BRACKET_DEPTH:
+            raise _refusal(f"The query nests deeper than {MAX_DEPTH} levels.")
+        if fragments > MAX_FRAGMENTS:
             raise _refusal(f"The query has more than {MAX_FRAGMENTS} fragments.")
-        if len(text) > MAX_TOKENS or text.count("{") + text.count("[") > MAX_BRACKET_DEPTH:
-            lexer, depth = graphql.Lexer(graphql.Source(text)), 0
-            for _ in range(MAX_TOKENS):
-                kind = lexer.advance().kind
-                depth += (kind in _OPENING) - (kind in _CLOSING)
-                if kind is graphql.TokenKind.EOF or depth > MAX_BRACKET_DEPTH:
-                    break
-            if depth > MAX_BRACKET_DEPTH:
-                raise _refusal(f"The query nests deeper than {MAX_DEPTH} levels.")
-            if kind is not graphql.TokenKind.EOF:
-                raise _refusal(f"The query is longer than {MAX_TOKENS} words and signs.")
-        yield
+        if token.kind is graphql.TokenKind.EOF:
+            return
+    raise _refusal(f"The query is longer than {MAX_TOKENS} words and signs.")
 
 
 class Shape(NamedTuple):
@@ -58,14 +51,14 @@ class Shape(NamedTuple):
 
 
 class ShapeLimits(graphql.ValidationRule):
-    """Measure each operation with its fragments expanded. Each fragment is measured once."""
+    """Measure each operation and fragment, with the fragments in it expanded."""
 
     def __init__(self, context: graphql.ValidationContext) -> None:
         super().__init__(context)
         self._fragments: dict[str, Shape] = {}
 
-    def enter_operation_definition(self, operation: graphql.OperationDefinitionNode, *_: Any) -> None:
-        shape = self._measure(operation.selection_set)
+    def enter_operation_definition(self, definition: graphql.ExecutableDefinitionNode, *_: Any) -> None:
+        shape = self._measure(definition.selection_set)
         for size, limit, complaint in (
             (shape.depth, MAX_DEPTH, f"nests deeper than {MAX_DEPTH} levels"),
             (shape.fields, MAX_FIELDS, f"selects more than {MAX_FIELDS} fields"),
@@ -73,6 +66,8 @@ class ShapeLimits(graphql.ValidationRule):
         ):
             if size > limit:
                 self.report_error(_refusal(f"The query {complaint}."))
+
+    enter_fragment_definition = enter_operation_definition
 
     def _measure(self, selections: graphql.SelectionSetNode | None) -> Shape:
         parts = [self._measure_one(selection) for selection in selections.selections] if selections else []
@@ -98,6 +93,4 @@ class ShapeLimits(graphql.ValidationRule):
 
 
 def _refusal(cause: str) -> graphql.GraphQLError:
-    return graphql.GraphQLError(
-        f"{cause} Split it into smaller queries.", extensions={"code": LimitError.code}
-    )
+    return graphql.GraphQLError(cause, original_error=LimitError(cause, "Split it into smaller queries."))

@@ -3,6 +3,7 @@
 import shutil
 import time
 import uuid
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -25,8 +26,10 @@ def remove_old_files(workspace: Workspace) -> None:
         (workspace.folder("uploads").iterdir(), 24 * 3600),
     ):
         for old in folders:
-            if time.time() - old.stat().st_mtime > seconds:
-                shutil.rmtree(old, ignore_errors=True)
+            # Another job or replica may be removing it too.
+            with suppress(FileNotFoundError):
+                if time.time() - old.stat().st_mtime > seconds:
+                    shutil.rmtree(old)
 
 
 def new_output(

@@ -1,6 +1,8 @@
 """Serve the application with uvicorn."""
 
+import gc
 import socket
+import sys
 
 import uvicorn
 
@@ -20,6 +22,13 @@ def listen(host: str, port: int) -> socket.socket:
         raise UnavailableError(
             f"Cannot listen on {host} port {port}: {error.strerror}.", "Choose another with --port or --host."
         ) from error
+
+
+def tune_process() -> None:
+    """Keep pauses short, for a process that answers requests while a job computes."""
+    gc.freeze()
+    gc.set_threshold(5000, 10, 100)
+    sys.setswitchinterval(0.001)
 
 
 def make_server(services: Services, options: ServerOptions | None = None) -> uvicorn.Server:

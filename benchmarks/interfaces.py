@@ -32,7 +32,7 @@ QUERIES = {
 
 
 def write_syllabus(path: Path, count: int, chance: random.Random) -> list[tuple[str, str]]:
-    """Four links a figure, which at 12,000 figures is about the size of the DRA-GCN paper's graph."""
+    """At 12,500 figures, this is the size of the DRA-GCN paper's graph."""
     syllables = [consonant + vowel for consonant in "bcdfglmnprstv" for vowel in "aeiou"]
     words = sorted({"".join(chance.choices(syllables, k=3)).title() for _ in range(3000)})
     figures = []
@@ -43,7 +43,8 @@ def write_syllabus(path: Path, count: int, chance: random.Random) -> list[tuple[
             names = sorted({" ".join(chance.sample(words, 2)) for _ in range(FIGURES_A_STYLE)})
             for name in names:
                 level = chance.choice(["Bronze", "Silver", "Gold"])
-                writer.writerow([name, style, level, "123", "; ".join(chance.sample(names, 3))])
+                followers = chance.sample(names, 3 + (chance.random() < 0.26))
+                writer.writerow([name, style, level, "123", "; ".join(followers)])
                 figures.append((name, style))
     return figures
 

@@ -58,6 +58,10 @@ class Catalogue:
         """Whether the id is an entity's, or that of one which was merged into another."""
         return entity_id in self._entries or entity_id in self._redirects.into
 
+    def current_id(self, entity_id: str) -> str:
+        """The id of the entity that this one was merged into, or else its own."""
+        return entity_id if is_link(entity_id) else self._redirects.graph_key(entity_id)
+
     def of_class(self, entity_class: EntityClass) -> list[Entry]:
         return self._by_class.get(entity_class, [])
 

@@ -50,8 +50,8 @@ class Edge:
 
 
 def properties_of_entities(store: Store, ids: Sequence[str]) -> dict[str, View]:
-    rows = store.read(query("read_entities"), rows=[{"id": entity_id} for entity_id in ids])
-    return {entity_id: {} for entity_id in ids} | {row["properties"]["id"]: row["properties"] for row in rows}
+    rows = store.read(query("properties_of_entities"), ids=list(ids))[0]["rows"]
+    return {entity_id: {} for entity_id in ids} | {row["id"]: row for row in rows}
 
 
 def edges_of_entities(store: Store, catalogue: Catalogue, ids: Sequence[str]) -> dict[str, list[Edge]]:

@@ -2,54 +2,57 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
-from typing import Any, TypeVar, cast
+from collections.abc import Callable, Hashable, Sequence, Sized
+from functools import partial
+from itertools import islice
+from typing import Any, Generic, TypeVar, cast
 
 from kg.catalogue import Catalogue
-from kg.claims import View
-from kg.neighbourhood import Edge, edges_of_entities, properties_of_entities
+from kg.neighbourhood import edges_of_entities, properties_of_entities
 from kg.store import Store
 
 Built = TypeVar("Built")
+Facts = TypeVar("Facts", bound=Sized)
 
-# About 250 MB. Past it, what is known is forgotten and read again.
-MAX_KNOWN = 400_000
+# Of edges, and of properties: about 200 MB. Past it, they are forgotten and read again.
+MAX_KNOWN = 300_000
+MAX_READ_AHEAD = 200
+
+
+class ByEntity(Generic[Facts]):
+    def __init__(self, catalogue: Catalogue, read: Callable[[list[str]], dict[str, Facts]]) -> None:
+        self.known: dict[str, Facts] = {}
+        self._read = read
+        self._unread = iter(catalogue)
+        self._size = 0
+        self._reads = 0
+
+    def __call__(self, ids: Sequence[str]) -> list[Facts]:
+        known = self.known
+        if not (missing := {entity_id for entity_id in ids if entity_id not in known}):
+            return [known[entity_id] for entity_id in ids]
+        # A round trip costs as much as many entities, so the more reads there were, the more is read ahead.
+        unknown = (entry.id for entry in self._unread if entry.id not in known)
+        fresh = self._read([*missing.union(islice(unknown, min(self._reads, MAX_READ_AHEAD)))])
+        known |= fresh
+        self._reads += 1
+        self._size += sum(map(len, fresh.values()))
+        if self._size > MAX_KNOWN:
+            self.known, self._size, self._unread = {}, 0, iter(())
+        return [known[entity_id] for entity_id in ids]
 
 
 class Snapshot:
     def __init__(self, store: Store, catalogue: Catalogue) -> None:
-        self._store = store
         self.catalogue = catalogue
-        self.known_properties: dict[str, View] = {}
-        self.known_edges: dict[str, list[Edge]] = {}
-        self._size = 0
+        self.properties = ByEntity(catalogue, partial(properties_of_entities, store))
+        # By relation, the outgoing first, and then by the other end's name.
+        self.edges = ByEntity(catalogue, partial(edges_of_entities, store, catalogue))
         self._built: dict[Hashable, Any] = {}
         self._building: defaultdict[Hashable, threading.Lock] = defaultdict(threading.Lock)
-
-    def properties(self, ids: Sequence[str]) -> list[View]:
-        return self._through(self.known_properties, ids, lambda new: properties_of_entities(self._store, new))
-
-    def edges(self, ids: Sequence[str]) -> list[list[Edge]]:
-        """Each entity's edges: by relation, the outgoing first, and then by the other end's name."""
-        return self._through(
-            self.known_edges, ids, lambda new: edges_of_entities(self._store, self.catalogue, new)
-        )
 
     def cached(self, name: Hashable, build: Callable[[], Built]) -> Built:
         with self._building[name]:
             if name not in self._built:
                 self._built[name] = build()
             return cast(Built, self._built[name])
-
-    def _through(
-        self, known: dict[str, Any], ids: Sequence[str], read: Callable[[list[str]], dict[str, Any]]
-    ) -> list[Any]:
-        found = {entity_id: known.get(entity_id) for entity_id in ids}
-        if missing := [entity_id for entity_id, value in found.items() if value is None]:
-            fresh = read(missing)
-            self._size += sum(map(len, fresh.values()))
-            if self._size > MAX_KNOWN:
-                self.known_properties, self.known_edges, self._size = {}, {}, 0
-            known |= fresh
-            found |= fresh
-        return [found[entity_id] for entity_id in ids]

@@ -62,6 +62,8 @@ class Store:
         self.address = address
         # Whether the last attempt to reach it failed.
         self.is_down = False
+        # In a cluster, a read may go to a member that has yet to see this process's last write.
+        self._bookmarks = driver.execute_query_bookmark_manager if address.uri.startswith("neo4j") else None
 
     @classmethod
     @contextmanager
@@ -136,7 +138,9 @@ class Store:
     def _session(self) -> Iterator[neo4j.Session]:
         with _explained(self.address):
             try:
-                with self._driver.session(database=self.address.database, fetch_size=-1) as session:
+                with self._driver.session(
+                    database=self.address.database, fetch_size=-1, bookmark_manager=self._bookmarks
+                ) as session:
                     yield session
             except _OUTAGES:
                 self.is_down = True

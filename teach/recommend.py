@@ -5,14 +5,13 @@ from enum import StrEnum
 
 from gnn.predictor import Predictor, load_predictor
 from kg.catalogue import Catalogue, Entry
-from kg.neighbourhood import Edge, edges_around
+from kg.neighbourhood import Edge
 from kg.ontology import MOVE, Relation, level_rank
 from kg.records import SourceKind
 from runtime.errors import BadInputError
 from teach.reasons import path_in_words
 from teach.services import Services
 
-MAX_FOLLOWERS = 10_000
 # Below this, a prediction is more likely to mislead a teacher than to help her.
 LEAST_PROBABILITY = 0.1
 
@@ -40,17 +39,20 @@ class Recommendation:
 def recommend(
     services: Services, move: str, *, style: str | None = None, level: str | None = None, limit: int = 10
 ) -> list[Recommendation]:
-    catalogue = services.catalogue()
+    graph = services.graph()
+    catalogue = graph.catalogue
     current = catalogue.find(move, MOVE, style)
     ceiling = _ceiling(level)
-    around = edges_around(services.store, [current.id], [Relation.FOLLOWED_BY], [True], first=MAX_FOLLOWERS)
-    known = {edge.other_id: edge for edge in around[current.id]}
+    [edges] = graph.edges([current.id])
+    known = {edge.other_id: edge for edge in edges if edge.outgoing and edge.relation is Relation.FOLLOWED_BY}
+    together = (entry.id for entry in catalogue.in_styles_of(current) if entry.kind == current.kind)
     candidates = [
         entry
-        for entry in catalogue.of_class(MOVE)
-        if (entry.id in known or _danced_together(current, entry))
-        and not (entry.id in known and known[entry.id].forbidden)
-        and (level_rank(entry.level) or 0) <= ceiling
+        for entry in map(catalogue.get, dict.fromkeys([*known, *together]))
+        if entry
+        and entry.entity_class is MOVE
+        and (not known[entry.id].forbidden if entry.id in known else entry is not current)
+        and (level is None or (level_rank(entry.level) or 0) <= ceiling)
     ]
     predictor = load_predictor(services.workspace)
     ids = [entry.id for entry in candidates]
@@ -79,13 +81,6 @@ def _ceiling(level: str | None) -> float:
         f"The level {level!r} has no known place on the scale.",
         "Use Beginner, Intermediate or Advanced; or Newcomer, Bronze, Silver or Gold.",
     )
-
-
-def _danced_together(current: Entry, other: Entry) -> bool:
-    same_style = (
-        not set(current.style_ids).isdisjoint(other.style_ids) or current.style_ids == other.style_ids
-    )
-    return same_style and other.id != current.id and other.kind == current.kind
 
 
 def _known(current: Entry, follower: Entry, edge: Edge, probability: float | None) -> Recommendation:

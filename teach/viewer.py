@@ -13,9 +13,13 @@ class Viewer:
     # Set for a student, who sees only their own records among the account's.
     learner: str | None = None
 
+    @property
+    def folder_name(self) -> str:
+        return (self.learner or "own").replace(":", "-")
+
     def outputs(self, workspace: Workspace) -> Path:
         """The folder of the files that jobs made for this viewer."""
-        return workspace.folder("outputs") / self.account / (self.learner or "own").replace(":", "-")
+        return workspace.folder("outputs") / self.account / self.folder_name
 
 
 # Whoever can read the workspace: the command line, and the owner's token.

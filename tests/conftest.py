@@ -34,8 +34,9 @@ def need(*programs):
 @pytest.fixture(autouse=True)
 def own_workspace(tmp_path, monkeypatch):
     """No test can reach the developer's own workspace or database."""
-    for name in [name for name in os.environ if name.startswith("NEO4J_")]:
-        monkeypatch.delenv(name)
+    for name in [name for name in os.environ if name.startswith(("NEO4J_", "DANCEKG_"))]:
+        if name != "DANCEKG_TEST_DATA":
+            monkeypatch.delenv(name)
     monkeypatch.setenv("DANCEKG_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("DANCEKG_LINGER_SECONDS", "0")
 
@@ -70,9 +71,18 @@ def database_servers(tmp_path_factory):
         local.stop()
 
 
+def pytest_collection_modifyitems(items):
+    def engine(item):
+        return item.callspec.params.get("database") if hasattr(item, "callspec") else None
+
+    items[:] = [
+        item for item in items if not (item.get_closest_marker("one_engine") and engine(item) == "neo4j")
+    ]
+
+
 @pytest.fixture(params=["embedded", "neo4j"])
 def database(request, database_servers):
-    """The address of an empty database, once for each engine."""
+    """The address of an empty database, once for each engine unless the test is marked `one_engine`."""
     address = database_servers(request.param).address()
     with Store.connect(address) as store:
         store.write("MATCH (node) DETACH DELETE node")
@@ -169,15 +179,21 @@ class GraphQLClient:
 
 
 @pytest.fixture
-def graphql(services, monkeypatch):
-    """A client of the real server, over HTTP on loopback."""
+def server_options():
     from api.options import ServerOptions
+
+    return ServerOptions(requests_per_second=10_000)
+
+
+@pytest.fixture
+def graphql(services, server_options, monkeypatch):
+    """A client of the real server, over HTTP on loopback."""
     from api.server import make_server
     from api.tokens import Tokens
 
     monkeypatch.setattr("kg.live_graph.MAX_AGE_SECONDS", 0)
     monkeypatch.setattr("api.admission.TRUSTED_SECONDS", 0)
-    server = make_server(services, ServerOptions(requests_per_second=10_000))
+    server = make_server(services, server_options)
     with socket.create_server(("127.0.0.1", 0)) as listener:
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         thread = threading.Thread(target=server.run, args=([listener],))

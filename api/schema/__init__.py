@@ -1,12 +1,8 @@
 """The GraphQL schema. Each module brings the queries and mutations of one subject."""
 
-import strawberry
-from graphql import GraphQLError
 from strawberry.tools import merge_types
-from strawberry.types import ExecutionContext
 
 from api.documents import Prepare, Schema
-from api.errors import explain_in_place
 from api.executor import Executor
 from api.schema import (
     access,

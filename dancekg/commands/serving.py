@@ -70,7 +70,7 @@ def schema() -> None:
 def _serve(services: "Services", listener: "socket.socket", *, sign_in: bool) -> None:
     from api.logs import log_as_json
     from api.options import ServerOptions, parse_origins
-    from api.server import make_server
+    from api.server import make_server, tune_process
     from api.tokens import Tokens
     from dancekg.browser import open_in_browser, sign_in_link
     from dancekg.settings import read_settings
@@ -80,6 +80,7 @@ def _serve(services: "Services", listener: "socket.socket", *, sign_in: bool) ->
     log_as_json(settings.dancekg_log_level)
     options = ServerOptions(parse_origins(settings.dancekg_origins), settings.dancekg_requests_per_second)
     server = make_server(services, options)
+    tune_process()
     host, port = listener.getsockname()[:2]
     host = LOOPBACK if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
     url, tokens = f"http://{host}:{port}", Tokens(services.state)

@@ -7,6 +7,8 @@ from graphql import get_introspection_query
 from api.limits import MAX_REQUEST_MEGABYTES
 from tests.graphs import SYLLABUS, feed, follows, sheet, transitions
 
+pytestmark = pytest.mark.one_engine
+
 UPLOAD = "mutation($file: Upload!) { ingestSyllabus(file: $file) { id } }"
 
 
@@ -78,6 +80,7 @@ def test_queries_past_a_limit_are_refused(graphql):
         "{ a " * 3000 + "}" * 3000,
         "{ search(text: " + "[" * 2000 + "]" * 2000 + ") { score } }",
         "{ " + "__typename " * 6000 + "}",
+        "{ __typename } fragment unused on Query { " + "__typename " * 4000 + "}",
         "{ " + " ".join(f'a{n}: search(text: "x") {{ score }}' for n in range(60)) + " }",
         f"{{ ...f0 }} {doubling} fragment f50 on Query {{ __typename }}",
         '{ search(text: "x", first: 1001) { score } }',

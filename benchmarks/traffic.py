@@ -1,0 +1,80 @@
+"""A server in a child process, and a client light enough to load it from the same two cores."""
+
+import asyncio
+import os
+import re
+import statistics
+import subprocess
+import threading
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+import orjson
+
+
+@dataclass(frozen=True)
+class Server:
+    url: str
+    pid: int
+
+
+@contextmanager
+def serving(command: Sequence[object], **environment: str) -> Iterator[Server]:
+    """Run a server that names its address on standard error."""
+    arguments = [*map(str, command)]
+    with subprocess.Popen(
+        arguments, stderr=subprocess.PIPE, text=True, env=os.environ | environment
+    ) as child:
+        try:
+            url = next(found[0] for line in child.stderr if (found := re.search(r"http://\S+/graphql", line)))
+            threading.Thread(target=child.stderr.read, daemon=True).start()
+            yield Server(url, child.pid)
+        finally:
+            child.terminate()
+
+
+@dataclass(frozen=True)
+class Traffic:
+    seconds: float
+    latencies: list[float]
+
+    @property
+    def rate(self) -> float:
+        return len(self.latencies) / self.seconds
+
+    def __str__(self) -> str:
+        cuts = statistics.quantiles(self.latencies, n=100, method="inclusive")
+        times = f"median {cuts[49]:5.1f} ms, p99 {cuts[98]:6.1f} ms, worst {max(self.latencies):6.1f} ms"
+        return f"{self.rate:6.0f} a second, {times}"
+
+
+def send(
+    url: str, token: str, query: str, variables: Iterable[Mapping[str, object]], clients: int
+) -> Traffic:
+    """Each client sends its next request when its last is answered."""
+    address, waiting, latencies = urlsplit(url), iter(variables), []
+    head = (
+        f"POST {address.path} HTTP/1.1\r\nHost: {address.netloc}\r\nAuthorization: Bearer {token}\r\n"
+        "Content-Type: application/json\r\nContent-Length: %d\r\n\r\n%s"
+    ).encode()
+
+    async def client() -> None:
+        reader, writer = await asyncio.open_connection(address.hostname, address.port)
+        for each in waiting:
+            body, started = orjson.dumps({"query": query, "variables": each}), time.perf_counter()
+            writer.write(head % (len(body), body))
+            length = re.search(rb"(?i)content-length: (\d+)", await reader.readuntil(b"\r\n\r\n"))[1]
+            answer = await reader.readexactly(int(length))
+            latencies.append((time.perf_counter() - started) * 1000)
+            assert b'"errors"' not in answer, answer
+        writer.close()
+
+    async def all_clients() -> None:
+        await asyncio.gather(*(client() for _ in range(clients)))
+
+    started = time.perf_counter()
+    asyncio.run(all_clients())
+    return Traffic(time.perf_counter() - started, latencies)
