@@ -14,6 +14,7 @@ from neo4j import exceptions
 
 import cypher
 from runtime.errors import BadInputError, UnavailableError
+from runtime.files import require_room
 
 Row = dict[str, Any]
 Result = TypeVar("Result")
@@ -33,7 +34,7 @@ _SCHEMA_WORDS = re.compile(
 )
 
 # The driver logs each retry. A failure that lasts is raised, and explained then.
-logging.getLogger("neo4j").setLevel(logging.ERROR)
+logging.getLogger("neo4j").setLevel(logging.CRITICAL)
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,8 @@ class Address:
     database: str | None = None
     # The embedded database's folder. It numbers no commits, so its files are what shows a change.
     files: Path | None = None
+    # A local database's folder. When its disk fills, it says only that the commit failed.
+    home: Path | None = None
 
 
 class Transaction:
@@ -105,11 +108,14 @@ class Store:
 
     def transact(self, work: Callable[[Transaction], Result]) -> Result:
         """Do all of `work` or none of it. After a passing failure it is called again."""
+        self._require_room()
         with self._session() as session:
             return session.execute_write(lambda transaction: work(Transaction(transaction)))
 
     def run_typed(self, text: str, *, may_write: bool) -> tuple[list[Row], dict[str, int]]:
         """The rows of a query that a person typed, and how many things of each kind it changed."""
+        if may_write:
+            self._require_room()
         with self._session() as session:
             try:
                 if not may_write:
@@ -134,6 +140,10 @@ class Store:
                     self.write(statement)
                 self.write(cypher.query("set_schema_version"), version=number)
 
+    def _require_room(self) -> None:
+        if self.address.home:
+            require_room(self.address.home)
+
     @contextmanager
     def _session(self) -> Iterator[neo4j.Session]:
         with _explained(self.address):
@@ -144,6 +154,7 @@ class Store:
                     yield session
             except _OUTAGES:
                 self.is_down = True
+                self._require_room()
                 raise
             self.is_down = False
 
