@@ -7,6 +7,8 @@ from datetime import UTC, datetime
 from itertools import chain
 from pathlib import Path
 
+import sqlalchemy as sa
+
 import cypher
 from kg.dump.loading import check_values, holds_nodes, replace_graph
 from runtime import workspace as workspaces
@@ -16,6 +18,7 @@ from runtime.files import require_room
 from runtime.progress import track
 from runtime.state.copying import copy_state, row_counts
 from runtime.state.database import migrated, newest_format, sqlite_file
+from runtime.state.tables import tokens
 from runtime.workspace import LASTING_FOLDERS, Workspace
 from teach.backup import FILES, LINKS, NODES, STATE, Contents, scratch_folder, write_backup
 from teach.services import Services
@@ -47,7 +50,7 @@ def restore(services: Services, path: Path, *, replace: bool = False) -> Restore
         earlier = earlier or _save_present_data(services, scratch)
 
         with saved_state.connect() as source, services.state.begin() as target:
-            copy_state(source, target)
+            _replace_state(source, target)
             if (scratch / earlier.name).exists():
                 (scratch / earlier.name).replace(earlier)
             workspace.note_restore(earlier)
@@ -68,7 +71,7 @@ def restore(services: Services, path: Path, *, replace: bool = False) -> Restore
         return contents
     notice = (
         f"What was replaced is in {earlier}: delete it when you no longer need it. "
-        "Tokens that were revoked and learners who were erased after the backup are back."
+        "Any learner who was erased after the backup is back."
     )
     return changed(contents, earlier_data=str(earlier), notices=[*contents.notices, notice])
 
@@ -112,6 +115,14 @@ def _save_present_data(services: Services, scratch: Path) -> Path:
     name = f"{kind}-{datetime.now(UTC):%Y%m%dT%H%M%S.%f}.zip"
     write_backup(services, scratch / name, scratch, nullcontext())
     return services.workspace.folder("backups") / name
+
+
+def _replace_state(source: sa.Connection, target: sa.Connection) -> None:
+    # A token may have been revoked because it leaked, so it stays revoked.
+    revoked = target.scalars(sa.select(tokens.c.id).where(tokens.c.revoked)).all()
+    copy_state(source, target)
+    for token in revoked:
+        target.execute(tokens.update().filter_by(id=token).values(revoked=True))
 
 
 def _replace_files(workspace: Workspace, archive: Archive, files: dict[str, Path]) -> None:

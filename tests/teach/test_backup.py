@@ -17,7 +17,7 @@ from api.tokens import Tokens
 from ingest.syllabus.feed import syllabus_feed
 from kg.records import Suggestion
 from runtime import progress
-from runtime.errors import BadInputError, UnavailableError
+from runtime.errors import BadInputError
 from runtime.state.tables import metadata, reviews
 from runtime.workspace import LASTING_FOLDERS, OTHER_FOLDERS, Workspace
 from teach.backup import EDITED_MEANWHILE, back_up
@@ -156,6 +156,25 @@ def test_nothing_is_overwritten_unasked_and_a_restore_can_be_undone(services, ba
 
 
 @embedded_only
+def test_a_running_server_serves_what_was_restored_but_no_revoked_token(services, graphql, tmp_path):
+    secret = fill(services, tmp_path)
+    back_up(services, tmp_path / "backup.zip")
+    services.store.write("MATCH (m:Move {name: 'Whisk'}) DETACH DELETE m")
+    Tokens(services.state).revoke(Tokens(services.state).caller(secret).id)
+    asked, statuses = '{ entity(name: "Whisk") { name } }', set()
+
+    def ask(task):
+        if task.description in ("Saving files", "Restoring the graph"):
+            statuses.add(graphql.ask(asked)["errors"][0]["extensions"]["cause"])
+
+    with progress.listening(ask):
+        restore(services, tmp_path / "backup.zip", replace=True)
+    assert statuses == {"A backup is being restored."}
+    assert graphql(asked) == {"entity": {"name": "Whisk"}}
+    assert Tokens(services.state).caller(secret) is None
+
+
+@embedded_only
 def test_a_bad_archive_changes_nothing(services, backup, run, tmp_path):
     file, before, bad = backup[0], everything(services), tmp_path / "bad.zip"
     with zipfile.ZipFile(file) as archive:
@@ -209,21 +228,6 @@ with open_services() as services, listening(lambda task: task.description == {st
     assert everything(services) == saved
     run("restore", earlier, "--replace")
     assert everything(services) == later
-
-
-@embedded_only
-def test_a_restore_keeps_others_out_while_it_runs(services, backup):
-    def check(task):
-        if task.description == "Saving files":
-            with pytest.raises(UnavailableError, match="being restored"):
-                services.workspace.require_whole()
-            checked.append(task)
-
-    checked = []
-    with progress.listening(check):
-        restore(services, backup[0], replace=True)
-    assert checked
-    services.workspace.require_whole()
 
 
 @pytest.mark.parametrize("edits", [2, 99])
