@@ -18,6 +18,7 @@ POLL_SECONDS = 0.2
 STOP_SECONDS = 60
 # A server that keeps dying is tried again no more often than this.
 RESTART_SECONDS = 3
+FULL_BYTES = 2**20
 
 
 def start_server(run: RunFolder) -> psutil.Process:
@@ -46,8 +47,10 @@ def keep(run: RunFolder) -> None:
     linger = run.launch().linger_seconds
     server = run.process("server") or start_server(run)
     started = wanted = time.monotonic()
+    was_full = False
     try:
         while run.log.exists():
+            was_full |= shutil.disk_usage(run.home).free < FULL_BYTES
             time.sleep(POLL_SECONDS)
             # While a command holds `control` it is waiting for the start, and reports a failure itself.
             with contextlib.suppress(Timeout), run.control.acquire(timeout=0):
@@ -58,8 +61,11 @@ def keep(run: RunFolder) -> None:
                     stop_process(server)
                     run.forget_process("keeper")
                     return
-                if run.process("server") is None and now - started > RESTART_SECONDS and has_room(run.home):
-                    server, started = start_server(run), now
+                # Both servers need a restart to get over a write that found no room.
+                is_broken = was_full or run.process("server") is None
+                if is_broken and now - started > RESTART_SECONDS and has_room(run.home):
+                    stop_process(server)
+                    server, started, was_full = start_server(run), now, False
     finally:
         stop_process(server)
 

@@ -65,7 +65,8 @@ class LocalServer:
     def address(self) -> Address:
         uri = f"bolt://{LOOPBACK}:{self._run.launch().ports.bolt}"
         files = self._run.home / "databases" / "neo4j" if isinstance(self.engine, ArcadeDB) else None
-        return Address(uri, self.engine.username, self.password_file.read_text(), "neo4j", files)
+        password = self.password_file.read_text()
+        return Address(uri, self.engine.username, password, "neo4j", files, home=self._run.home)
 
     def status(self) -> dict[str, str | bool]:
         if not self.is_running():
