@@ -24,6 +24,7 @@ class SourceKind(StrEnum):
     RDF = "rdf"
     TEXTBOOK = "textbook"
     YOUTUBE = "youtube"
+    PRACTICE = "practice"
 
 
 # Seeing a transition danced or reading of it does not make it allowed.

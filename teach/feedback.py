@@ -4,17 +4,22 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from cypher import query
 from kg.ontology import MOVE
 from motion.beats import with_beats, with_own_beats
 from motion.clip import Motion
 from motion.feedback.comparison import Comparison, Fault, check_comparable, compare, counted_from_first_move
+from motion.playable import playable
 from motion.reading import MOTION_SUFFIXES, read_motion
 from runtime.errors import NotFoundError
 from runtime.progress import task
 from teach.drills import Remedy, remedies
 from teach.services import Services
+
+if TYPE_CHECKING:
+    from teach.learners.videos import Attempt, Recorded
 
 # A held pose shows no beat, and is counted in seconds.
 _STILL_BPM = 60
@@ -29,6 +34,9 @@ class Options:
     dancer: int | None = None
     reference_dancer: int | None = None
     fps: float | None = None
+    # The learner and the move whose record gets the result.
+    attempt: "Attempt | None" = None
+    with_joints: bool = False
 
 
 @dataclass(frozen=True)
@@ -45,6 +53,9 @@ class Feedback(Comparison):
     bpm: float
     # One for each kind of fault found, the kind that spoils most counts first.
     practice: list[Remedy]
+    recorded: "Recorded | None" = None
+    # The `student` and the `reference`, ready to be played, if they were asked for.
+    dancers: dict[str, dict[str, Any]] | None = None
 
 
 def reference_argument(text: str) -> Path | str:
@@ -73,14 +84,19 @@ def give_feedback(
         spoiled[fault.kind] += fault.last_count - fault.count + 1
         drill = remedy.drills[0].name if remedy.drills else None
         faults.append(NamedFault(**vars(fault), fault=remedy.fault, drill=drill))
-    return Feedback(
+    feedback = Feedback(
         **vars(replace(comparison, faults=faults)),
         summary=_summary(comparison),
         student=student.name,
         reference=name,
         bpm=round(asked.bpm or 0, 1),
         practice=[by_kind[kind] for kind in sorted(spoiled, key=lambda kind: -spoiled[kind])],
+        dancers={"student": playable(own), "reference": playable(asked)} if options.with_joints else None,
     )
+    # A video of another dance says nothing of this move.
+    if options.attempt and comparison.same_dance:
+        return replace(feedback, recorded=options.attempt.record(services, feedback))
+    return feedback
 
 
 def _reference(services: Services, reference: Path | str, options: Options) -> tuple[str, Motion]:

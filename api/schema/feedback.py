@@ -9,22 +9,24 @@ from strawberry.file_uploads import Upload
 from strawberry.scalars import JSON
 
 from api.context import Info
+from api.schema.arguments import Bpm, Dancer, Fps, Music, Recording
 from api.schema.entities import StyleArgument
 from api.schema.jobs import Job
 from motion.feedback.live import MAX_FRAMES, balance_now, read_frames
 from runtime.errors import BadInputError
 from teach.feedback import Feedback, Options, give_feedback
+from teach.learners.videos import Attempt
 
 
-@strawberry.type
+@strawberry.type(description="Whether a dancer's weight is over the feet.")
 class Balance:
     known: bool = strawberry.field(description="False in the air, out of view, or with too few frames.")
-    warning: bool
+    warning: bool = strawberry.field(description="Whether the weight has stayed past the support.")
     overhang: float | None = strawberry.field(
         description="Metres by which the weight has stayed past the support. Negative when over it."
     )
-    direction: str | None
-    cue: str | None
+    direction: str | None = strawberry.field(description="Which way the dancer is falling, such as forward.")
+    cue: str | None = strawberry.field(description="What to say to the dancer, with a warning.")
 
 
 @strawberry.type
@@ -42,7 +44,7 @@ class FeedbackQueries:
                 "such as MediaPipe's 33 world landmarks."
             ),
         ],
-        fps: float,
+        fps: Annotated[float, strawberry.argument(description="Frames a second.")],
     ) -> Balance:
         # Aliases can repeat one variable, so its frames count against the request's allowance.
         info.context.spend(min(len(frames), MAX_FRAMES) * 10 if isinstance(frames, list) else 0)
@@ -53,28 +55,48 @@ class FeedbackQueries:
 class FeedbackMutations:
     @strawberry.mutation(
         description="Score a student against an uploaded `reference`, or a `move` that has a recording. "
-        "`bpm` and `music` are the reference's. Nothing is kept."
+        "`bpm` and `music` are the reference's. The files are not kept."
     )
     async def compare(
         self,
         info: Info,
-        student: Upload,
-        reference: Upload | None = None,
-        move: str | None = None,
+        student: Recording,
+        reference: Annotated[
+            Upload | None, strawberry.argument(description="A video or motion file of how it should go.")
+        ] = None,
+        move: Annotated[
+            str | None, strawberry.argument(description="Or a move whose newest recording is the reference.")
+        ] = None,
         style: StyleArgument = None,
-        bpm: float | None = None,
-        music: Upload | None = None,
-        dancer: int | None = None,
-        reference_dancer: int | None = None,
-        fps: float | None = None,
+        bpm: Bpm = None,
+        music: Music = None,
+        dancer: Dancer = None,
+        reference_dancer: Dancer = None,
+        fps: Fps = None,
+        learner: Annotated[
+            strawberry.ID | None,
+            strawberry.argument(description="Whose record gets the score, and whose next plan the drills."),
+        ] = None,
+        practised: Annotated[
+            str | None, strawberry.argument(description="For a learner: the move that `reference` shows.")
+        ] = None,
+        with_joints: Annotated[
+            bool,
+            strawberry.argument(
+                description="Put both skeletons in the result as `dancers`. They last as long as the job."
+            ),
+        ] = False,
     ) -> Job:
         if (reference is None) == (move is None):
             raise BadInputError("A comparison has one reference.", "Give either `reference` or `move`.")
-        services = info.context.services
+        services, viewer = info.context.services, info.context.caller.viewer
+        attempt = await asyncio.to_thread(Attempt.find, services, viewer, learner, practised or move, style)
+        whose = attempt.learner.id if attempt else viewer.learner
 
         def work(paths: list[Path]) -> Feedback:
-            options = Options(bpm, None if music is None else paths[-1], style, dancer, reference_dancer, fps)
+            song = None if music is None else paths[-1]
+            options = Options(bpm, song, style, dancer, reference_dancer, fps, attempt, with_joints)
             return give_feedback(services, paths[0], paths[1] if move is None else move, options)
 
         files = [file for file in (student, reference, music) if file is not None]
-        return Job.of(await info.context.start_job("compare", work, files))
+        return Job.of(await info.context.start_job("compare", work, files, learner=whose))

@@ -7,7 +7,7 @@ import typer
 
 from dancekg.commands.graph import StyleOption
 from dancekg.commands.motion import DancerOption, FpsOption
-from dancekg.output import JsonFlag, emit, table
+from dancekg.output import JsonFlag, emit, remark, table
 
 if TYPE_CHECKING:
     from teach.feedback import Feedback
@@ -25,17 +25,31 @@ def compare(
     dancer: DancerOption = None,
     reference_dancer: Annotated[int | None, typer.Option(min=1, help="The same, in the reference.")] = None,
     fps: FpsOption = None,
+    learner: Annotated[str | None, typer.Option(help="Whose record gets the score and the faults.")] = None,
+    practised: Annotated[
+        str | None, typer.Option(help="For a learner: the move in a reference file.")
+    ] = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Score a student against a reference, with a cue and a drill for each fault."""
     from dancekg.wiring import local_server, open_services, outside_database
     from teach.feedback import Options, give_feedback, reference_argument
 
-    options = Options(bpm, music, style, dancer, reference_dancer, fps)
+    model, attempt = reference_argument(reference), None
     with open_services() as services:
+        if learner is not None:
+            from teach.learners.videos import Attempt
+            from teach.viewer import OWNER
+
+            move = practised or (model if isinstance(model, str) else None)
+            attempt = Attempt.find(services, OWNER, learner, move, style)
+        options = Options(bpm, music, style, dancer, reference_dancer, fps, attempt)
         has_graph = bool(outside_database()) or local_server(services.workspace).password_file.exists()
-        feedback = give_feedback(services, student, reference_argument(reference), options, has_graph)
+        feedback = give_feedback(services, student, model, options, has_graph)
     emit(feedback, as_json, lambda: _describe(feedback))
+    if attempt:
+        now = f"mastery is now {feedback.recorded.mastery_after:.0f}" if feedback.recorded else "not recorded"
+        remark(f"{attempt.learner.name}, {attempt.move.name}: {now}.")
 
 
 def _describe(feedback: "Feedback") -> str:

@@ -1,0 +1,196 @@
+"""Changing learners, classes and their records. A learner's own token can only practise and export."""
+
+import asyncio
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated, cast
+
+import strawberry
+from strawberry.file_uploads import Upload
+
+from api.context import Info
+from api.outputs import new_output
+from api.schema.entities import StyleArgument
+from api.schema.jobs import Job
+from api.schema.learners import DanceClass, Learner, as_caller, own_or
+from api.schema.learners_types import (
+    ClassId,
+    ErasedLearner,
+    LearnerId,
+    LearnerInput,
+    LearnerToken,
+    MoveName,
+    PracticeRecord,
+    asked,
+)
+from api.tokens import Role, Tokens
+from teach.learners import classes, practice, privacy, roster
+from teach.learners.fields import require_teacher
+from teach.learners.transitions import feed_soon
+from teach.planning.guidance import mark_known
+
+OwnOrNamed = Annotated[
+    strawberry.ID | None, asked("A learner's id, or your own id for them. Their token needs none.")
+]
+Learners = Annotated[list[strawberry.ID] | None, asked("Learners' ids.")]
+
+
+@strawberry.type
+class LearnerMutations:
+    @strawberry.mutation(description="With an `externalId`, the same request again gives the same learner.")
+    async def add_learner(
+        self, info: Info, input: Annotated[LearnerInput, asked("Their details.")]
+    ) -> Learner:
+        return Learner.of(info, await as_caller(info, roster.add_learner, **{"name": ""} | input.given()))
+
+    @strawberry.mutation(description="Change a learner's details. `restrictions` replaces the whole list.")
+    async def update_learner(
+        self, info: Info, id: LearnerId, input: Annotated[LearnerInput, asked("What to change.")]
+    ) -> Learner:
+        return Learner.of(info, await as_caller(info, roster.change_learner, id, **input.given()))
+
+    @strawberry.mutation(
+        description="Allow a learner pointe work, a lift, an inversion or a supervised move."
+    )
+    async def approve_move(
+        self,
+        info: Info,
+        learner: LearnerId,
+        move: MoveName,
+        style: StyleArgument = None,
+        approved: Annotated[bool, asked("False takes the approval back.")] = True,
+    ) -> Learner:
+        return Learner.of(info, await as_caller(info, roster.set_approval, learner, move, approved, style))
+
+    @strawberry.mutation(
+        description="Record a result. A sequence is also counted in the graph, without a name."
+    )
+    async def record_practice(
+        self,
+        info: Info,
+        moves: Annotated[list[str], asked("One move, or up to 64 in the order danced.")],
+        score: Annotated[float, asked("From 0 to 100. From 60 up, a move counts as known.")],
+        learner: OwnOrNamed = None,
+        style: StyleArgument = None,
+        faults: Annotated[list[str] | None, asked("Faults' names or ids, or your own words.")] = None,
+        note: Annotated[str, asked("Free text, which the learner can read.")] = "",
+        practised_at: Annotated[datetime | None, asked("When, if not now. UTC unless it has a zone.")] = None,
+        idempotency_key: Annotated[
+            str | None, asked("A retry with the same key records nothing more.")
+        ] = None,
+    ) -> PracticeRecord:
+        at = practised_at and practised_at.replace(tzinfo=practised_at.tzinfo or UTC)
+        record = await as_caller(
+            info,
+            practice.record_practice,
+            own_or(info, learner),
+            moves,
+            score,
+            style=style,
+            faults=faults or (),
+            note=note,
+            at=at,
+            key=idempotency_key,
+        )
+        if practice.is_sequence(record):
+            feed_soon(info.context.services)
+        return cast(PracticeRecord, record)
+
+    @strawberry.mutation(
+        description="Record what a learner knew before: some moves, or a style up to a level."
+    )
+    async def mark_known(
+        self,
+        info: Info,
+        learner: LearnerId,
+        moves: Annotated[list[str] | None, asked("Moves' names or ids.")] = None,
+        style: StyleArgument = None,
+        level: Annotated[str | None, asked("All of the style's figures up to and at this level.")] = None,
+    ) -> PracticeRecord:
+        return cast(PracticeRecord, await as_caller(info, mark_known, learner, moves or (), style, level))
+
+    @strawberry.mutation(description="Take back a result that was recorded by mistake.")
+    async def delete_practice(
+        self, info: Info, id: Annotated[strawberry.ID, asked("The record's id.")]
+    ) -> strawberry.ID:
+        if practice.is_sequence(await as_caller(info, practice.delete_practice, id)):
+            feed_soon(info.context.services)
+        return id
+
+    @strawberry.mutation(
+        description="A token that sees one learner's records and no others, for their device."
+    )
+    async def create_learner_token(self, info: Info, learner: LearnerId) -> LearnerToken:
+        viewer, found = info.context.caller.viewer, await as_caller(info, roster.find_learner, learner)
+        require_teacher(viewer, "make a token")
+        # An operator can list tokens, so a child's name is not put on one.
+        token, secret = await asyncio.to_thread(
+            Tokens(info.context.services.state).create,
+            "learner",
+            Role.READER,
+            account=viewer.account,
+            learner=found.id,
+        )
+        return LearnerToken(id=strawberry.ID(token.id), secret=secret)
+
+    @strawberry.mutation(description="Zip all that is held about a learner. The result's `file` is its path.")
+    async def export_learner(self, info: Info, id: OwnOrNamed = None) -> Job:
+        services, caller = info.context.services, info.context.caller
+        found = await as_caller(info, roster.find_learner, own_or(info, id))
+
+        def work(_: list[Path]) -> object:
+            archive, address = new_output(services.workspace, caller, privacy.EXPORT_NAME, found.id)
+            return vars(privacy.export_learner(services, caller.viewer, found.id, archive)) | {
+                "file": address
+            }
+
+        return Job.of(await info.context.start_job(privacy.EXPORT_JOB, work, learner=found.id))
+
+    @strawberry.mutation(
+        description="Erase a learner for good, with their practice, plans, tokens, jobs and files."
+    )
+    async def erase_learner(self, info: Info, id: LearnerId) -> ErasedLearner:
+        erased = await as_caller(info, privacy.erase_learner, id)
+        if erased.practice:
+            feed_soon(info.context.services)
+        return cast(ErasedLearner, erased)
+
+
+@strawberry.type
+class ClassMutations:
+    @strawberry.mutation(description="Make a class.")
+    async def add_class(
+        self, info: Info, name: Annotated[str, asked("Unique in your account.")], members: Learners = None
+    ) -> DanceClass:
+        return DanceClass.of(await as_caller(info, classes.add_class, name, members or ()))
+
+    @strawberry.mutation(description="Rename a class, or change who is in it.")
+    async def update_class(
+        self,
+        info: Info,
+        id: ClassId,
+        name: Annotated[str | None, asked("Its new name.")] = None,
+        add: Learners = None,
+        remove: Learners = None,
+    ) -> DanceClass:
+        return DanceClass.of(await as_caller(info, classes.change_class, id, name, add or (), remove or ()))
+
+    @strawberry.mutation(description="Delete a class. Its learners and its saved plans stay.")
+    async def delete_class(self, info: Info, id: ClassId) -> strawberry.ID:
+        return strawberry.ID((await as_caller(info, classes.delete_class, id)).id)
+
+    @strawberry.mutation(description="Add or update learners and classes from a CSV or xlsx file.")
+    async def import_class_list(
+        self,
+        info: Info,
+        file: Annotated[Upload, asked("A table with a row for each student.")],
+        class_name: Annotated[str | None, asked("The class of the rows that name none.")] = None,
+    ) -> Job:
+        from teach.learners.class_lists import import_class_list
+
+        services, viewer = info.context.services, info.context.caller.viewer
+
+        def work(paths: list[Path]) -> object:
+            return import_class_list(services, viewer, paths[0], class_name)
+
+        return Job.of(await info.context.start_job("import class list", work, [file]))

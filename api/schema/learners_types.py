@@ -1,0 +1,155 @@
+"""What a learner's record holds. Resolvers return teach's own dataclasses, which have these attributes."""
+
+from datetime import datetime
+from typing import Annotated, Any
+
+import strawberry
+
+from teach.learners.ages import AgeBand
+from teach.learners.mastery import Standing
+from teach.learners.records import Origin
+from teach.planning.curriculum import Ground
+from teach.planning.suggestions import Action
+
+
+def told(description: str, **options: Any) -> Any:
+    return strawberry.field(description=description, **options)
+
+
+def asked(description: str) -> Any:
+    return strawberry.argument(description=description)
+
+
+LearnerId = Annotated[strawberry.ID, asked("A learner's id, your own id for them, or their name.")]
+ClassId = Annotated[strawberry.ID, asked("A class's id or name.")]
+MoveName = Annotated[str, asked("A move's name, alias or id.")]
+
+strawberry.enum(AgeBand, description="Under 7, 7 to 12, 13 to 17, 18 to 64, and 65 or over.")
+strawberry.enum(Standing, description="KNOWN is a mastery of 60 or more. FADING was known, and needs review.")
+strawberry.enum(
+    Origin, name="PracticeOrigin", description="ASSESSMENT is a teacher's word that moves are known."
+)
+strawberry.enum(
+    Action, name="NextAction", description="Mend a fault, review, go on with a move, or start one."
+)
+strawberry.enum(
+    Ground,
+    description="What a reason rests on: a fact of the graph or the records, "
+    "an inference from levels, transitions and names, or the model's prediction.",
+)
+
+
+@strawberry.type(description="A move, as a learner's record or a chart names it.")
+class NamedMove:
+    id: strawberry.ID = told("The entity's id.")
+    name: str = told("Its name.")
+    style: str | None = told("Its style's name.")
+    level: str | None = told("In the words of its syllabus.")
+
+
+@strawberry.type(description="How well something is known today.")
+class Mastery:
+    value: float = told("From 0 to 100. It fades with time.")
+    standing: Standing = told("What that means for a plan.")
+    last_practised: datetime = told("When the newest result was danced.")
+    times: int = told("How many results it rests on.")
+
+
+@strawberry.type(description="A move that a learner has practised, and how well it is known.")
+class MoveMastery(NamedMove, Mastery):
+    pass
+
+
+@strawberry.type(description="A restriction, and how the planner reads it.")
+class Restriction:
+    text: str = told("In the teacher's words.")
+    rules_out: list[str] = told("Kinds of move and body parts. Empty if the planner cannot act on it.")
+
+
+@strawberry.type(description="A fault that was seen in a move.")
+class SeenFault:
+    id: strawberry.ID = told("The fault's id in the graph, if it has one there.")
+    name: str = told("Its name.")
+    cue: str | None = told("What the comparison of the video said of it.")
+
+
+@strawberry.type(description="A fault that no good practice has mended yet.")
+class OpenFault(SeenFault):
+    move: strawberry.ID = told("The move in which it was seen.")
+    move_name: str = told("That move's name.")
+    seen_at: datetime = told("When it was last seen.")
+
+
+@strawberry.type(description="A move of a practice record. It may since have left the graph.")
+class PractisedMove:
+    id: strawberry.ID = told("The entity's id.")
+    name: str = told("Its name.")
+
+
+@strawberry.type(description="One result of practice.")
+class PracticeRecord:
+    id: strawberry.ID = told("What `deletePractice` takes.")
+    learner: strawberry.ID = told("Whose it is.")
+    origin: Origin = told("Where it came from.")
+    moves: list[PractisedMove] = told("In the order danced.")
+    score: float = told("From 0 to 100.")
+    faults: list[SeenFault] = told("What went wrong.")
+    note: str = told("Free text, which the learner can read.")
+    practised_at: datetime = told("When it was danced.")
+
+
+@strawberry.type(description="One reason for a suggestion.")
+class NextReason:
+    text: str = told("A sentence.")
+    ground: Ground = told("What it rests on.")
+
+
+@strawberry.type(description="Something for a learner to do next.")
+class NextMove(NamedMove):
+    action: Action = told("What to do with the move.")
+    score: float = told("From 0 to 1. It orders the list and is no probability.")
+    load: float = told("From 0 to 100.")
+    needs_approval: bool = told("Whether the teacher has yet to approve it.")
+    reasons: list[NextReason] = told("Why.")
+
+
+@strawberry.type(description="A step on the way to a move.")
+class PathStep(NamedMove):
+    load: float = told("From 0 to 100.")
+    review: bool = told("Whether it was learned and only needs a reminder.")
+    needs_approval: bool = told("Whether the teacher has yet to approve it.")
+    why: str = told("Why it is on the path.")
+    ground: Ground = told("INFERRED if it is no stated prerequisite.")
+
+
+@strawberry.type(description="How much was held about a learner.")
+class ErasedLearner:
+    learner: strawberry.ID = told("The id that they had.")
+    practice: int = told("Practice records.")
+    plans: int = told("Saved plans.")
+    tokens: int = told("Tokens scoped to them.")
+    jobs: int = told("Jobs, with their results.")
+    files: int = told("Uploads and outputs.")
+
+
+@strawberry.type(description="A new token that is scoped to one learner.")
+class LearnerToken:
+    id: strawberry.ID = told("What `revokeToken` takes.")
+    secret: str = told("The Bearer token. It cannot be shown again.")
+
+
+@strawberry.input(description="A learner's details. In an update, what is left out stays as it is.")
+class LearnerInput:
+    name: str | None = told("Needed for a new learner. A nickname will do.", default=strawberry.UNSET)
+    age_band: AgeBand | None = told("CHILD unless given.", default=strawberry.UNSET)
+    external_id: str | None = told("Your own id for them, unique in your account.", default=strawberry.UNSET)
+    max_load: float | None = told("20 to 100. Null gives the age band's ceiling.", default=strawberry.UNSET)
+    restrictions: list[str] | None = told('Such as "no jumps" or "left knee".', default=strawberry.UNSET)
+
+    def given(self) -> dict[str, Any]:
+        """Null clears the two that can be empty, and leaves the others."""
+        return {
+            name: value
+            for name, value in vars(self).items()
+            if value is not strawberry.UNSET and (value is not None or name in ("external_id", "max_load"))
+        }

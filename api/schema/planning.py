@@ -1,0 +1,142 @@
+"""Paths and lesson plans. For nobody in particular, a reader may ask too."""
+
+import asyncio
+from collections.abc import Callable
+from typing import Annotated, TypeVar, cast
+
+import strawberry
+
+from api.context import Info
+from api.schema.entities import StyleArgument
+from api.schema.learners import as_caller, shown
+from api.schema.learners_types import MoveName, PathStep, asked
+from api.schema.planning_types import Plan, PlanInput, SavedPlan
+from api.schema.relay import After, Connection, First, Page, resolves_nodes
+from api.tokens import Role
+from teach.planning import plan as plans
+from teach.planning import saved
+from teach.planning.audience import Audience
+from teach.planning.guidance import learning_path
+from teach.planning.planner import Request, check_may_approve, check_plan, make_plan
+
+Result = TypeVar("Result")
+
+ForLearner = Annotated[strawberry.ID | None, asked("A learner's id, or your own id for them.")]
+ForClass = Annotated[strawberry.ID | None, asked("A class's id, in place of a learner.")]
+PlanId = Annotated[strawberry.ID, asked("A saved plan's id.")]
+Edited = Annotated[PlanInput, asked("The whole plan.")]
+
+# What one plan counts for, against a request's allowance of results.
+PLAN_COST = 1000
+
+
+async def _for(
+    info: Info, learner: str | None, class_id: str | None, work: Callable[[Audience], Result]
+) -> Result:
+    services, caller = info.context.services, info.context.caller
+    info.context.spend(PLAN_COST)
+    viewer = caller.viewer if caller.has_records else None
+    return await asyncio.to_thread(lambda: work(Audience.find(services, viewer, learner, class_id)))
+
+
+def _shown(info: Info, plan: plans.Plan) -> Plan:
+    info.context.spend(len(plan.items))
+    return cast(Plan, plan)
+
+
+@resolves_nodes("plan")
+async def _saved(info: Info, text: str) -> SavedPlan:
+    return SavedPlan(**vars(await as_caller(info, saved.find_plan, text)))
+
+
+@strawberry.type
+class PlanningQueries:
+    @strawberry.field(description="A lesson or a term that leads to a move. IMPOSSIBLE says why none can.")
+    async def plan(
+        self,
+        info: Info,
+        move: MoveName,
+        style: StyleArgument = None,
+        minutes: Annotated[int, asked("The length of a lesson, 10 to 240.")] = 45,
+        lessons: Annotated[int, asked("How many lessons, at most 52.")] = 1,
+        learner: ForLearner = None,
+        class_id: ForClass = None,
+        max_load: Annotated[float | None, asked("A ceiling, which can only lower a learner's own.")] = None,
+        knows: Annotated[list[str] | None, asked("Moves to take as known.")] = None,
+        level: Annotated[str | None, asked("Take the style as known up to and at this level.")] = None,
+        approved: Annotated[list[str] | None, asked("Moves that the teacher approves for this plan.")] = None,
+    ) -> Plan:
+        request = Request(move, minutes, style, lessons, max_load, knows or (), level, approved or ())
+        services = info.context.services
+        return _shown(
+            info, await _for(info, learner, class_id, lambda whom: make_plan(services, whom, request))
+        )
+
+    @strawberry.field(description="An edited plan, with its loads and whatever it now breaks.")
+    async def check_plan(self, info: Info, plan: Edited) -> Plan:
+        def check(audience: Audience) -> plans.Plan:
+            check_may_approve(audience, plan.approved or ())
+            return check_plan(info.context.services, audience, plan.draft())
+
+        return _shown(info, await _for(info, plan.learner, plan.class_id, check))
+
+    @strawberry.field(
+        description="The shortest sound way to a move, in teaching order. Empty if it is known."
+    )
+    async def learning_path(
+        self,
+        info: Info,
+        move: MoveName,
+        style: StyleArgument = None,
+        learner: ForLearner = None,
+        class_id: ForClass = None,
+    ) -> list[PathStep]:
+        services = info.context.services
+        return shown(
+            info, await _for(info, learner, class_id, lambda whom: learning_path(services, whom, move, style))
+        )
+
+    @strawberry.field(description="Open a saved plan. It is checked again.")
+    async def saved_plan(self, info: Info, id: PlanId) -> Plan:
+        info.context.spend(PLAN_COST)
+        return _shown(info, await as_caller(info, saved.open_plan, id))
+
+    @strawberry.field(description="Your saved plans, the newest first. A learner's token sees only theirs.")
+    async def saved_plans(
+        self,
+        info: Info,
+        learner: ForLearner = None,
+        class_id: ForClass = None,
+        first: First = 20,
+        after: After = None,
+    ) -> Connection[SavedPlan]:
+        page = Page.asked(info, first, after)
+        return page.of(
+            await as_caller(info, saved.plans_for, learner, class_id), lambda each: SavedPlan(**vars(each))
+        )
+
+
+@strawberry.type
+class PlanningMutations:
+    @strawberry.mutation(description="Save a plan, even one that has problems.")
+    async def save_plan(
+        self,
+        info: Info,
+        plan: Edited,
+        id: Annotated[strawberry.ID | None, asked("The saved plan to replace.")] = None,
+    ) -> Plan:
+        info.context.caller.require(Role.TEACHER)
+        services = info.context.services
+        return _shown(
+            info,
+            await _for(
+                info,
+                plan.learner,
+                plan.class_id,
+                lambda whom: saved.save_plan(services, whom, plan.draft(), id),
+            ),
+        )
+
+    @strawberry.mutation(description="Delete a saved plan.")
+    async def delete_plan(self, info: Info, id: PlanId) -> strawberry.ID:
+        return strawberry.ID((await as_caller(info, saved.delete_plan, id)).id)

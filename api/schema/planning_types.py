@@ -1,0 +1,121 @@
+"""A plan, as it is shown and as it is sent back after an edit."""
+
+from datetime import datetime
+
+import strawberry
+
+from api.schema.learners_types import told
+from api.schema.relay import Node
+from teach.planning import plan as plans
+from teach.planning.curriculum import Ground
+from teach.planning.plan import Draft, DraftItem, ProblemKind, Section
+from teach.planning.printing import as_html
+
+strawberry.enum(Section, name="LessonSection", description="The part of a lesson that an item is in.")
+strawberry.enum(ProblemKind, name="PlanProblemKind", description="The rule that a plan breaks.")
+
+
+@strawberry.type(description="A video, recording or passage that teaches a move.")
+class PlanResource:
+    id: strawberry.ID = told("The entity's id.")
+    name: str = told("Its title.")
+    kind: str | None = told("Such as video, recording or passage.")
+    url: str | None = told("Its web address, if it has one.")
+    start_seconds: float | None = told("Where in a video the move starts.")
+
+
+@strawberry.type(description="One thing to do in a lesson.")
+class PlanItem:
+    lesson: int = told("The lesson that it is in, from 1.")
+    section: Section = told("The part of that lesson.")
+    name: str = told("A move's name, a combination's moves, or a heading such as Warm-up.")
+    minutes: int = told("How long it takes.")
+    moves: list[strawberry.ID] = told("The moves that are danced, in order.")
+    load: float = told("From 0 to 100, at its tempo.")
+    load_is_estimate: bool = told("False only if every move's load is scored from a recording.")
+    tempo: int = told("Per cent of the usual tempo. Below 100 where that keeps the load under the ceiling.")
+    why: str = told("Why it is in the plan.")
+    ground: Ground = told("INFERRED if it is there as groundwork, and is no stated prerequisite.")
+    note: str = told("What to do, or the teacher's own words.")
+    description: str | None = told("The move's description.")
+    timing: str | None = told("As a teacher speaks it.")
+    cues: list[str] = told("What to say.")
+    watch_for: list[str] = told("The move's common faults, each with its cue.")
+    resources: list[PlanResource] = told("Where to see or read more.")
+    needs_approval: list[strawberry.ID] = told("Those of its moves that wait for the teacher's approval.")
+    sits_out: list[str] = told("The names of those whose restrictions rule it out.")
+
+
+@strawberry.type(description="Something that must be put right before a plan is taught.")
+class PlanProblem:
+    kind: ProblemKind = told("The rule.")
+    message: str = told("In a teacher's words.")
+    lesson: int = told("The lesson, from 1.")
+    item: int | None = told("The place in `items`, from 0, unless the problem is the whole lesson's.")
+
+
+@strawberry.type(description="A lesson or a term, checked against today's syllabus and records.")
+class Plan:
+    id: strawberry.ID | None = told("Set once it is saved.")
+    title: str = told("The teacher's own, or else the target's name.")
+    summary: str = told("When the target is reached.")
+    target: strawberry.ID = told("The move that it leads to.")
+    target_name: str = told("That move's name.")
+    learner: strawberry.ID | None = told("The learner that it is for.")
+    class_id: strawberry.ID | None = told("The class that it is for.")
+    made_for: str | None = told("That learner's or class's name.")
+    minutes: int = told("The length of each lesson.")
+    lessons: int = told("How many lessons it has.")
+    lessons_needed: int | None = told("The fewest that reach the target: 0 if it is known, null if none can.")
+    reaches_target: bool = told("Whether the target is in it.")
+    ceiling: float = told("The most load that an item may have.")
+    peak_load: float = told("The most load that an item has.")
+    items: list[PlanItem] = told("All its lessons' items, in order.")
+    problems: list[PlanProblem] = told("A new plan has none but approvals that are still to be given.")
+    notes: list[str] = told("What it assumes, and each restriction that it keeps to.")
+    max_load: float | None = told("The ceiling that was asked for.")
+    knows: list[strawberry.ID] = told("The moves that it takes as known, apart from the records.")
+    approved: list[strawberry.ID] = told("The moves that are approved for this plan.")
+
+    @strawberry.field(description="A page to print. It loads and runs nothing.")
+    def html(self, root: strawberry.Parent[plans.Plan]) -> str:
+        return as_html(root)
+
+
+@strawberry.type(description="A saved plan in a list. `savedPlan` opens it.")
+class SavedPlan(Node):
+    name: str = told("Its title.")
+    learner: strawberry.ID | None = told("The learner that it is for.")
+    class_id: strawberry.ID | None = told("The class that it is for.")
+    made_for: str | None = told("That learner's or class's name.")
+    saved_at: datetime = told("When it was last saved.")
+
+
+@strawberry.input(description="An item of an edited plan. Its load and cues follow from its moves.")
+class PlanItemInput:
+    section: Section = told("The part of the lesson.")
+    minutes: int = told("1 to 240.")
+    name: str = told("Leave it empty to call the item after its moves.", default="")
+    moves: list[str] | None = told("Ids, in the order danced.", default=None)
+    lesson: int = told("From 1.", default=1)
+    why: str = told("Why it is in the plan.", default="")
+    ground: Ground = told("What `why` rests on.", default=Ground.KNOWN)
+    note: str = told("Your own words.", default="")
+
+
+@strawberry.input(description="A plan as it was edited. The fields are those of `Plan`.")
+class PlanInput:
+    target: strawberry.ID = told("The move that it leads to.")
+    minutes: int = told("The length of each lesson.")
+    items: list[PlanItemInput] = told("In order.")
+    title: str = told("Leave it empty to call the plan after its target.", default="")
+    learner: strawberry.ID | None = told("The learner that it is for.", default=None)
+    class_id: strawberry.ID | None = told("The class that it is for.", default=None)
+    max_load: float | None = told("A ceiling, which can only lower a learner's own.", default=None)
+    knows: list[strawberry.ID] | None = told("Moves to take as known.", default=None)
+    approved: list[strawberry.ID] | None = told("Moves that the teacher approves.", default=None)
+
+    def draft(self) -> Draft:
+        items = [DraftItem(**vars(item) | {"moves": item.moves or []}) for item in self.items]
+        knows, approved = [*map(str, self.knows or ())], [*map(str, self.approved or ())]
+        return Draft(self.target, self.minutes, items, self.title, self.max_load, knows, approved)

@@ -1,0 +1,313 @@
+"""`dancekg learner`: the owner's students, and what they have practised."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from dancekg.commands.graph import LimitOption, StyleOption
+from dancekg.commands.planning import ClassOption
+from dancekg.output import JsonFlag, emit, remark, table
+from teach.learners.ages import AgeBand
+
+if TYPE_CHECKING:
+    from teach.learners.roster import Learner
+    from teach.planning.guidance import Profile
+
+app = typer.Typer(help="Students, their practice and their data.", no_args_is_help=True)
+
+Who = Annotated[str, typer.Argument(metavar="LEARNER", help="A learner's name or id.")]
+Age = Annotated[str | None, typer.Option(help=f"Years, or one of: {', '.join(AgeBand)}.")]
+MaxLoad = Annotated[float | None, typer.Option(help="A load ceiling, 20 to 100, in place of the age's.")]
+Restrictions = Annotated[
+    list[str] | None, typer.Option("--restriction", help='Such as "no jumps" or "left knee". Repeat it.')
+]
+ExternalId = Annotated[str | None, typer.Option(help="Your own id for them.")]
+
+
+@app.command()
+def add(
+    name: str,
+    age: Age = None,
+    restrictions: Restrictions = None,
+    max_load: MaxLoad = None,
+    external_id: ExternalId = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Add a learner. Without an age, they are planned for as a child."""
+    from dancekg.wiring import open_services
+    from teach.learners.roster import add_learner
+    from teach.viewer import OWNER
+
+    details = _given(age, max_load=max_load, external_id=external_id, restrictions=restrictions)
+    with open_services() as services:
+        learner = add_learner(services, OWNER, name, **details)
+    emit(learner, as_json, lambda: _roll([learner]))
+
+
+@app.command()
+def edit(
+    learner: Who,
+    name: Annotated[str | None, typer.Option(help="Their new name.")] = None,
+    age: Age = None,
+    restrictions: Restrictions = None,
+    lift: Annotated[list[str] | None, typer.Option(help="A restriction that has ended. Repeat it.")] = None,
+    max_load: MaxLoad = None,
+    usual_load: Annotated[bool, typer.Option("--usual-load", help="Go back to the age's ceiling.")] = False,
+    external_id: ExternalId = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Change a learner's details, or add or lift a restriction."""
+    from dancekg.wiring import open_services
+    from teach.learners.roster import change_learner, find_learner
+    from teach.viewer import OWNER
+
+    changes = _given(age, name=name, max_load=max_load, external_id=external_id)
+    with open_services() as services:
+        found = find_learner(services, OWNER, learner)
+        changes["restrictions"] = [*found.restrictions_without(lift or ()), *(restrictions or ())]
+        changed = change_learner(
+            services, OWNER, found.id, **changes | ({"max_load": None} if usual_load else {})
+        )
+    emit(changed, as_json, lambda: _roll([changed]))
+
+
+@app.command("list")
+def list_them(class_name: ClassOption = None, as_json: JsonFlag = False) -> None:
+    """List the learners, or those of one class."""
+    from dancekg.wiring import open_services
+    from teach.learners.classes import learners_in
+    from teach.viewer import OWNER
+
+    with open_services() as services:
+        found = learners_in(services, OWNER, class_name)
+    nothing = "There is nobody yet. Use `dancekg learner add` or `dancekg class import`."
+    emit(found, as_json, lambda: _roll(found) if found else nothing)
+
+
+@app.command()
+def show(learner: Who, as_json: JsonFlag = False) -> None:
+    """Show what a learner has mastered, and the faults still to mend."""
+    from dancekg.wiring import open_services
+    from teach.learners.roster import find_learner
+    from teach.planning.guidance import profiles
+    from teach.viewer import OWNER
+
+    with open_services() as services:
+        [profile] = profiles(services, OWNER, [find_learner(services, OWNER, learner)])
+    emit(profile, as_json, lambda: _describe(profile))
+
+
+@app.command("next")
+def what_next(
+    learner: Who, style: StyleOption = None, limit: LimitOption = 8, as_json: JsonFlag = False
+) -> None:
+    """Say what a learner could do next, and why."""
+    from dancekg.wiring import open_services
+    from teach.planning.audience import Audience
+    from teach.planning.guidance import next_moves
+    from teach.viewer import OWNER
+
+    with open_services() as services:
+        found = next_moves(services, Audience.find(services, OWNER, learner), style, limit)
+    lines = []
+    for each in found:
+        where = "".join(f", {part}" for part in (each.style, each.level) if part)
+        lines.append(f"{each.action.capitalize()}: {each.name}{where}")
+        lines += [f"  {reason.ground:<9}  {reason.text}" for reason in each.reasons]
+    emit(found, as_json, lambda: "\n".join(lines) or "Nothing is left within reach. Try another style.")
+
+
+@app.command()
+def practise(
+    learner: Who,
+    moves: Annotated[list[str], typer.Argument(help="One move, or several in the order danced.")],
+    score: Annotated[float, typer.Option(help="0 to 100. From 60 up, a move counts as known.")],
+    style: StyleOption = None,
+    faults: Annotated[list[str] | None, typer.Option("--fault", help="What went wrong. Repeat it.")] = None,
+    note: str = "",
+    on: Annotated[datetime | None, typer.Option(formats=["%Y-%m-%d"], help="The day, if not today.")] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Record a result of practice."""
+    from dancekg.wiring import open_services
+    from teach.learners.practice import is_sequence, record_practice
+    from teach.learners.transitions import feed_transitions
+    from teach.viewer import OWNER
+
+    # Noon is the same day in nearly every zone.
+    at = on and on.replace(hour=12)
+    with open_services() as services:
+        record = record_practice(
+            services, OWNER, learner, moves, score, style=style, faults=faults or (), note=note, at=at
+        )
+        if is_sequence(record):
+            feed_transitions(services)
+    emit(
+        record, as_json, lambda: f"Recorded {' → '.join(move.name for move in record.moves)} as {record.id}."
+    )
+
+
+@app.command()
+def knows(
+    learner: Who,
+    moves: Annotated[list[str] | None, typer.Argument(help="Moves that they know.")] = None,
+    style: StyleOption = None,
+    level: Annotated[str | None, typer.Option(help="All of the style up to and at this level.")] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Record what a learner knew before they came."""
+    from dancekg.wiring import open_services
+    from teach.planning.guidance import mark_known
+    from teach.viewer import OWNER
+
+    with open_services() as services:
+        record = mark_known(services, OWNER, learner, moves or (), style, level)
+    emit(record, as_json, lambda: f"Known: {', '.join(move.name for move in record.moves)}.")
+
+
+@app.command()
+def history(learner: Who, limit: LimitOption = 30, as_json: JsonFlag = False) -> None:
+    """List a learner's results, the newest first."""
+    from dancekg.wiring import open_services
+    from teach.learners.practice import histories
+    from teach.learners.roster import find_learner
+    from teach.planning.plan import listed
+    from teach.viewer import OWNER
+
+    with open_services() as services:
+        [own] = histories(services, OWNER, [find_learner(services, OWNER, learner)]).values()
+    newest = own[::-1][:limit]
+    rows = [
+        (
+            each.practised_at.astimezone().date(),
+            listed([move.name for move in each.moves]),
+            f"{each.score:.0f}",
+            each.origin,
+            each.id,
+        )
+        for each in newest
+    ]
+    emit(
+        newest,
+        as_json,
+        lambda: table(("Day", "Moves", "Score", "From", "Id"), rows) if rows else "No results yet.",
+    )
+
+
+@app.command()
+def undo(
+    record: Annotated[str, typer.Argument(help="An id from `learner history`.")], as_json: JsonFlag = False
+) -> None:
+    """Delete a result that was recorded by mistake."""
+    from dancekg.wiring import open_services
+    from teach.learners.practice import delete_practice, is_sequence
+    from teach.learners.transitions import feed_transitions
+    from teach.viewer import OWNER
+
+    with open_services() as services:
+        gone = delete_practice(services, OWNER, record)
+        if is_sequence(gone):
+            feed_transitions(services)
+    emit(gone, as_json, lambda: f"Deleted {gone.id}.")
+
+
+@app.command()
+def approve(
+    learner: Who,
+    move: str,
+    style: StyleOption = None,
+    withdraw: Annotated[bool, typer.Option("--withdraw", help="Take the approval back.")] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Allow a learner pointe work, a lift, an inversion or a supervised move."""
+    from dancekg.wiring import open_services
+    from teach.learners.roster import set_approval
+    from teach.viewer import OWNER
+
+    with open_services() as services:
+        changed = set_approval(services, OWNER, learner, move, not withdraw, style)
+    emit(
+        changed, as_json, lambda: f"Approved for {changed.name}: {', '.join(changed.approved) or 'nothing'}."
+    )
+
+
+@app.command()
+def export(
+    learner: Who,
+    output: Annotated[Path, typer.Option("--output", "-o", help="The zip file to write.")],
+    as_json: JsonFlag = False,
+) -> None:
+    """Write everything that is held about a learner to a zip file."""
+    from dancekg.wiring import open_services
+    from teach.learners.privacy import export_learner
+    from teach.viewer import OWNER
+
+    with open_services() as services:
+        held = export_learner(services, OWNER, learner, output)
+    emit(held, as_json, lambda: f"Wrote {output} ({held.describe()}).")
+
+
+@app.command()
+def erase(
+    learner: Who,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Erase a learner for good, with their practice, plans, tokens, jobs and files."""
+    from dancekg.wiring import open_services
+    from teach.learners.privacy import erase_learner
+    from teach.learners.roster import find_learner
+    from teach.learners.transitions import feed_transitions
+    from teach.viewer import OWNER
+
+    with open_services() as services:
+        found = find_learner(services, OWNER, learner)
+        if not yes:
+            typer.confirm(f"Erase {found.name} and all their records for good?", abort=True, err=True)
+        held = erase_learner(services, OWNER, found.id)
+        emit(held, as_json, lambda: f"Erased ({held.describe()}).")
+        remark("Backups made before today still hold their records.")
+        if held.practice:
+            feed_transitions(services)
+
+
+def _given(age: str | None, **details: object) -> dict[str, object]:
+    details["age_band"] = None if age is None else AgeBand.read(age)
+    return {name: value for name, value in details.items() if value is not None}
+
+
+def _roll(learners: list["Learner"]) -> str:
+    rows = [
+        (each.name, each.age_band, f"{each.ceiling:.0f}", "; ".join(each.restrictions), each.id)
+        for each in learners
+    ]
+    return table(("Name", "Age", "Ceiling", "Restrictions", "Id"), rows)
+
+
+def _describe(profile: "Profile") -> str:
+    rows = [
+        (
+            each.name,
+            each.style,
+            each.level,
+            f"{each.value:.0f}",
+            each.standing,
+            each.last_practised.astimezone().date(),
+        )
+        for each in profile.mastery
+    ]
+    remarks = [
+        f"“{each.text}” rules out {', '.join(each.rules_out) or 'nothing that the planner can tell'}."
+        for each in profile.restrictions
+    ]
+    remarks += [
+        f"To mend in {fault.move_name}: {fault.name}. {fault.cue or ''}".strip() for fault in profile.faults
+    ]
+    mastery = (
+        table(("Move", "Style", "Level", "Mastery", "", "Last practised"), rows)
+        if rows
+        else "No results yet."
+    )
+    return "\n\n".join(filter(None, [_roll([profile.learner]), "\n".join(remarks), mastery]))

@@ -1,0 +1,168 @@
+"""`dancekg plan`, `path` and `plans`: lessons that lead to a move."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from dancekg.commands.graph import StyleOption
+from dancekg.output import JsonFlag, emit, remark, table
+from runtime.errors import BadInputError
+
+if TYPE_CHECKING:
+    from teach.planning.plan import Plan
+
+app = typer.Typer()
+plans_app = typer.Typer(help="Saved and edited lesson plans.", no_args_is_help=True)
+
+Move = Annotated[str, typer.Argument(help="A move's name, alias or id.")]
+PlanName = Annotated[str, typer.Argument(metavar="PLAN", help="A saved plan's title or id.")]
+LearnerOption = Annotated[str | None, typer.Option("--learner", "--student", help="A learner's name or id.")]
+ClassOption = Annotated[str | None, typer.Option("--class", help="A class's name or id.")]
+PageOption = Annotated[Path | None, typer.Option("--print", help="Also write a page to print, as HTML.")]
+SaveFlag = Annotated[bool, typer.Option("--save", help="Keep it, for `dancekg plans` and the web app.")]
+
+
+@app.command()
+def plan(
+    move: Move,
+    style: StyleOption = None,
+    minutes: Annotated[int, typer.Option(help="The length of a lesson.")] = 45,
+    lessons: Annotated[int, typer.Option(help="Plan a term of this many lessons.")] = 1,
+    learner: LearnerOption = None,
+    class_name: ClassOption = None,
+    level: Annotated[str | None, typer.Option(help="They know the style up to and at this level.")] = None,
+    knows: Annotated[list[str] | None, typer.Option(help="A move that they know. Repeat it.")] = None,
+    max_load: Annotated[float | None, typer.Option(help="The load ceiling, 20 to 100.")] = None,
+    approve: Annotated[list[str] | None, typer.Option(help="A move that you approve. Repeat it.")] = None,
+    save: SaveFlag = False,
+    page: PageOption = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Plan a lesson, or a term, that leads to a move."""
+    from dancekg.wiring import open_services
+    from teach.planning.audience import Audience
+    from teach.planning.planner import Request, make_plan
+    from teach.viewer import OWNER
+
+    request = Request(move, minutes, style, lessons, max_load, knows or (), level, approve or ())
+    with open_services() as services:
+        audience = Audience.find(services, OWNER, learner, class_name)
+        made = make_plan(services, audience, request)
+        if save:
+            from teach.planning.saved import draft_of, save_plan
+
+            made = save_plan(services, audience, draft_of(made))
+    _show(made, page, as_json)
+    if waiting := dict.fromkeys(key for item in made.items for key in item.needs_approval):
+        remark(f"To approve, add: {' '.join(f'--approve {key}' for key in waiting)}")
+    if save:
+        remark(f"Saved as {made.id}.")
+
+
+@app.command()
+def path(
+    move: Move,
+    style: StyleOption = None,
+    learner: LearnerOption = None,
+    class_name: ClassOption = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Show the shortest sound way to a move from what is known."""
+    from dancekg.wiring import open_services
+    from teach.planning.audience import Audience
+    from teach.planning.guidance import learning_path
+    from teach.viewer import OWNER
+
+    with open_services() as services:
+        steps = learning_path(services, Audience.find(services, OWNER, learner, class_name), move, style)
+    rows = [
+        (
+            number,
+            step.name,
+            step.level,
+            f"{step.load:.0f}",
+            step.why + " It needs approval." * step.needs_approval,
+        )
+        for number, step in enumerate(steps, 1)
+    ]
+    emit(
+        steps, as_json, lambda: table(("", "Move", "Level", "Load", "Why"), rows) if rows else "It is known."
+    )
+
+
+@plans_app.command("list")
+def list_plans(
+    learner: LearnerOption = None, class_name: ClassOption = None, as_json: JsonFlag = False
+) -> None:
+    """List the saved plans, the newest first."""
+    from dancekg.wiring import open_services
+    from teach.planning.saved import plans_for
+    from teach.viewer import OWNER
+
+    with open_services() as services:
+        found = plans_for(services, OWNER, learner, class_name)
+    rows = [(each.name, each.made_for, each.saved_at.astimezone().date(), each.id) for each in found]
+    nothing = "No plan is saved. Add --save to `dancekg plan`."
+    emit(found, as_json, lambda: table(("Title", "For", "Saved", "Id"), rows) if rows else nothing)
+
+
+@plans_app.command()
+def show(name: PlanName, page: PageOption = None, as_json: JsonFlag = False) -> None:
+    """Show a saved plan, checked against today's syllabus and records."""
+    from dancekg.wiring import open_services
+    from teach.planning.saved import open_plan
+    from teach.viewer import OWNER
+
+    with open_services() as services:
+        _show(open_plan(services, OWNER, name), page, as_json)
+
+
+@plans_app.command()
+def check(
+    file: Annotated[Path, typer.Argument(help="A plan's JSON, after your edits.")],
+    save: SaveFlag = False,
+    page: PageOption = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Show an edited plan, and what it now breaks."""
+    from dancekg.wiring import open_services
+    from teach.planning.audience import Audience
+    from teach.planning.planner import check_plan
+    from teach.planning.saved import draft_of, read_plan_file, save_plan
+    from teach.viewer import OWNER
+
+    edited = read_plan_file(file)
+    with open_services() as services:
+        audience, draft = Audience.find(services, OWNER, edited.learner, edited.class_id), draft_of(edited)
+        made = (
+            save_plan(services, audience, draft, edited.id) if save else check_plan(services, audience, draft)
+        )
+    _show(made, page, as_json)
+    if save:
+        remark(f"Saved as {made.id}.")
+
+
+@plans_app.command()
+def delete(name: PlanName, as_json: JsonFlag = False) -> None:
+    """Delete a saved plan."""
+    from dancekg.wiring import open_services
+    from teach.planning.saved import delete_plan
+    from teach.viewer import OWNER
+
+    with open_services() as services:
+        gone = delete_plan(services, OWNER, name)
+    emit(gone, as_json, lambda: f"Deleted {gone.name}.")
+
+
+def _show(made: "Plan", page: Path | None, as_json: bool) -> None:
+    from runtime.files import write_atomically
+    from teach.planning.printing import as_html, as_text
+
+    if page:
+        if page.suffix.lower() not in (".html", ".htm"):
+            raise BadInputError(
+                f"{page.name} would hold HTML.", "End its name with .html, and print it from a browser."
+            )
+        write_atomically(page, as_html(made).encode())
+    emit(made, as_json, lambda: as_text(made))

@@ -1,0 +1,67 @@
+"""How well a move is known now, from the results of practising it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from enum import StrEnum
+
+KNOWN = 60
+FORGOTTEN = 20
+# A result this good mends the faults that were seen before it.
+CLEAN = 70
+FIRST_HALF_LIFE_DAYS = 90
+SETTLED_HALF_LIFE_DAYS = 365
+LONGEST_HALF_LIFE_DAYS = 730
+_WEIGHT_OF_NEWEST = 0.7
+_LEFT_AFTER_A_FAULT = 0.85
+
+
+class Standing(StrEnum):
+    LEARNING = "learning"
+    KNOWN = "known"
+    FADING = "fading"
+
+
+@dataclass(frozen=True)
+class Result:
+    at: datetime
+    score: float
+    faulty: bool = False
+    # The teacher says that it was learned long ago.
+    settled: bool = False
+
+
+@dataclass(frozen=True)
+class Mastery:
+    value: float
+    standing: Standing
+    last_practised: datetime
+    times: int
+
+
+def mastery_of(results: Iterable[Result], now: datetime) -> Mastery:
+    """`results` are those of one move, oldest first, and there is at least one."""
+    strength, half_life, last, times = 0.0, float(FIRST_HALF_LIFE_DAYS), now, 0
+    for result in results:
+        gap = _days(last, result.at) if times else 0
+        before = strength * 0.5 ** (gap / half_life)
+        strength = before + (_WEIGHT_OF_NEWEST if times else 1) * (result.score - before)
+        if result.settled:
+            strength, half_life = max(before, result.score), max(half_life, SETTLED_HALF_LIFE_DAYS)
+        elif result.faulty:
+            strength = min(strength, before * _LEFT_AFTER_A_FAULT if times else KNOWN - 5)
+        elif result.score >= KNOWN:
+            # Practice that is spread out lasts: ten runs on one day add nothing to the half-life.
+            half_life = min(half_life * (1 + min(gap / 14, 1)), LONGEST_HALF_LIFE_DAYS)
+        else:
+            half_life = max(half_life / 2, FIRST_HALF_LIFE_DAYS)
+        last, times = result.at, times + 1
+    value = round(strength * 0.5 ** (_days(last, now) / half_life), 1)
+    if value >= KNOWN:
+        return Mastery(value, Standing.KNOWN, last, times)
+    faded = strength >= KNOWN and value >= FORGOTTEN
+    return Mastery(value, Standing.FADING if faded else Standing.LEARNING, last, times)
+
+
+def _days(start: datetime, end: datetime) -> float:
+    return max((end - start) / timedelta(days=1), 0)

@@ -1,0 +1,1 @@
+"""Paths, lessons and suggestions. Only `snapshot`, `planner` and `saved` reach a database."""

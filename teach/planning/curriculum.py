@@ -1,0 +1,188 @@
+"""What the graph says about teaching, held in memory. The planner reads nothing else."""
+
+import re
+from collections import defaultdict
+from collections.abc import Container, Iterable, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+
+from kg.names import fold
+from kg.ontology import level_rank
+from teach.planning.traits import NEED_APPROVAL, traits_of
+
+
+class Ground(StrEnum):
+    """What a reason rests on."""
+
+    KNOWN = "known"
+    INFERRED = "inferred"
+    PREDICTED = "predicted"
+
+
+class Kind(StrEnum):
+    FIGURE = "figure"
+    DRILL = "drill"
+    SKILL = "skill"
+
+
+@dataclass(frozen=True)
+class Load:
+    score: float
+    estimated: bool = True
+
+
+@dataclass(frozen=True)
+class Fault:
+    id: str
+    name: str
+    cue: str | None = None
+
+
+@dataclass(frozen=True)
+class Resource:
+    id: str
+    name: str
+    kind: str | None
+    url: str | None
+    start_seconds: float | None
+
+
+@dataclass(frozen=True)
+class Topic:
+    """Something to teach: a figure, a drill or a skill."""
+
+    id: str
+    name: str
+    kind: Kind = Kind.FIGURE
+    style: str | None = None
+    level: str | None = None
+    # Its aliases, and its type in the syllabus's own words.
+    other_names: tuple[str, ...] = ()
+    description: str | None = None
+    timing: str | None = None
+    cues: tuple[str, ...] = ()
+    impact: str | None = None
+    supervision: bool = False
+    # By id, each with its name.
+    skills: Mapping[str, str] = field(default_factory=dict)
+    body_parts: tuple[str, ...] = ()
+    faults: tuple[Fault, ...] = ()
+    resources: tuple[Resource, ...] = ()
+
+    @cached_property
+    def height(self) -> float | None:
+        return level_height(self.level)
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """All that a restriction may call it by."""
+        return frozenset(map(fold, (self.name, *self.other_names, *self.skills.values(), *self.body_parts)))
+
+    @cached_property
+    def traits(self) -> frozenset[str]:
+        names = (self.name, *self.other_names, *self.skills.values())
+        return traits_of(names, self.body_parts, self.impact, self.description)
+
+    @cached_property
+    def hazard(self) -> str | None:
+        """Why it needs the teacher's approval, if it does."""
+        marked = "marked as needing supervision" if self.supervision else None
+        return next((words for trait, words in NEED_APPROVAL.items() if trait in self.traits), marked)
+
+
+@dataclass(frozen=True)
+class Curriculum:
+    topics: Mapping[str, Topic]
+    loads: Mapping[str, Load]
+    # What each topic needs first, with the words that join the two: "prepares for", "is part of".
+    prerequisites: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    # Allowed transitions only, each with how often it was seen danced.
+    transitions: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
+    # The drills for each fault, skill and figure.
+    drills: Mapping[str, list[str]] = field(default_factory=dict)
+    style_names: Mapping[str, str] = field(default_factory=dict)
+    style_parents: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+
+    def needs(self, topic_id: str) -> Mapping[str, str]:
+        return self.prerequisites.get(topic_id, {})
+
+    def followers(self, topic_id: str) -> Mapping[str, int]:
+        return self.transitions.get(topic_id, {})
+
+    def leaders(self, topic_id: str) -> list[str]:
+        return self._leaders.get(topic_id, [])
+
+    def unlocks(self, topic_id: str) -> list[str]:
+        return self._unlocks.get(topic_id, [])
+
+    def figures(self, style: str | None) -> list[Topic]:
+        return self._figures.get(style, [])
+
+    def label(self, topic: Topic) -> str:
+        style = self.style_names.get(topic.style or "")
+        return f"{topic.name} ({style})" if style else topic.name
+
+    def stage(self, topic: Topic) -> int:
+        """How many of its style's levels lie below its own."""
+        if topic.height is None:
+            return 0
+        return sum(height < topic.height for height in self._heights.get(topic.style, ()))
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return frozenset(name for topic in self.topics.values() for name in topic.names)
+
+    @cached_property
+    def _figures(self) -> dict[str | None, list[Topic]]:
+        figures: defaultdict[str | None, list[Topic]] = defaultdict(list)
+        for _, topic in sorted(self.topics.items()):
+            if topic.kind is Kind.FIGURE:
+                figures[topic.style].append(topic)
+        return figures
+
+    @cached_property
+    def _heights(self) -> dict[str | None, set[float]]:
+        return {
+            style: {topic.height for topic in figures if topic.height is not None}
+            for style, figures in self._figures.items()
+        }
+
+    @cached_property
+    def _leaders(self) -> dict[str, list[str]]:
+        return _reversed(self.transitions)
+
+    @cached_property
+    def _unlocks(self) -> dict[str, list[str]]:
+        return _reversed(self.prerequisites)
+
+
+def level_height(level: str | None) -> float | None:
+    """A level's place in its own syllabus. It also orders "Grade 3", "Full Silver" and "Bronze 2"."""
+    words = fold(level or "")
+    number = re.search(r"\b\d{1,2}\b", words)
+    named = re.sub(r"\d+", "", words)
+    rank = level_rank(named) or next(filter(None, map(level_rank, reversed(named.split()))), None)
+    if rank:
+        return rank + (int(number[0]) / 100 if number else 0)
+    return int(number[0]) if number else None
+
+
+def with_prerequisites(
+    prerequisites: Mapping[str, Iterable[str]], topic_ids: Iterable[str], stop_at: Container[str] = ()
+) -> frozenset[str]:
+    found = set(topic_ids)
+    waiting = list(found)
+    while waiting:
+        more = {need for need in prerequisites.get(waiting.pop(), ()) if need not in stop_at} - found
+        found |= more
+        waiting += more
+    return frozenset(found)
+
+
+def _reversed(links: Mapping[str, Mapping[str, object]]) -> dict[str, list[str]]:
+    heads: defaultdict[str, list[str]] = defaultdict(list)
+    for head in sorted(links):
+        for tail in links[head]:
+            heads[tail].append(head)
+    return heads

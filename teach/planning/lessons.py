@@ -1,0 +1,240 @@
+"""Writing lessons around a path: warm-up, review, new material, a combination and a cool-down."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import accumulate, cycle
+
+from teach.planning.combinations import combination
+from teach.planning.curriculum import Kind, Topic
+from teach.planning.drills import Drills
+from teach.planning.group import Group
+from teach.planning.pacing import BREAK_MINUTES, DRILL_MINUTES, REVIEW_MINUTES, Pacing
+from teach.planning.paths import Step, is_ready, path_to
+from teach.planning.plan import DraftItem, Section, listed
+
+_ROUNDS = (
+    ("To music", "Dance it to a slow track, then at tempo. Stop only to count in again."),
+    ("Polish", "Choose one thing to improve, dance it four times, then choose the next."),
+    ("Without the teacher", "Dance it with no counting and no prompts. Say afterwards what went well."),
+)
+
+
+def write_lessons(group: Group, target: Topic, minutes: int, lessons: int) -> list[DraftItem]:
+    pacing, path = Pacing.of(group, minutes), path_to(group, target)
+    split = pacing.spread(path, lessons)
+    term = _Term(pacing, target, path)
+    items = []
+    for number in range(1, lessons + 1):
+        steps = split[number - 1] if number <= len(split) else []
+        # A term goes more gently than a single lesson, and its last lesson adds nothing.
+        most_new = pacing.most_new if lessons == 1 else 0 if number == lessons else min(pacing.most_new, 2)
+        items += [replace(item, lesson=number) for item in term.lesson(number, steps, most_new)]
+    return items
+
+
+class _Term:
+    def __init__(self, pacing: Pacing, target: Topic, path: Sequence[Step]) -> None:
+        self._pacing = pacing
+        self._group = pacing.group
+        self._curriculum = pacing.group.curriculum
+        self._target = target
+        self._on_path = {step.topic.id for step in path}
+        # What can be built on now, and the lesson in which each was taught and last worked on.
+        self._ready = set(self._group.known)
+        self._taught: dict[str, int] = {}
+        self._seen: dict[str, int] = {}
+        self._last_combination: list[str] = []
+        self._drills = Drills(self._group, self._ready)
+
+    def lesson(self, number: int, steps: Sequence[Step], most_new: int) -> list[DraftItem]:
+        pacing = self._pacing
+        self._drills.today = self._on_path | {self._target.id}
+        review = [self._drills.mending(each, pacing.drill_minutes) for each in pacing.faults_in(number)]
+        review += [self._item(step, pacing.minutes_of(step, number)) for step in steps if step.review]
+        new = [self._item(step, pacing.minutes_of(step, number)) for step in steps if not step.review]
+        focus = [step.topic for step in steps] or [self._target]
+
+        def left() -> int:
+            return pacing.body - sum(item.minutes for item in (*review, *new))
+
+        wanted = max(pacing.body // (4 if steps else 2) // REVIEW_MINUTES - len(review), 1)
+        for step in self._to_review(number, focus, steps)[: min(wanted, left() // REVIEW_MINUTES)]:
+            review.append(self._item(step, REVIEW_MINUTES))
+        if not review and left() >= REVIEW_MINUTES:
+            review.append(self._finding_the_beat(focus))
+        refreshed = {move for item in review for move in item.moves}
+        while len(new) < most_new and self._add_companion(new, focus, refreshed, left()):
+            pass
+
+        taught = [self._curriculum.topics[item.moves[0]] for item in new]
+        warm_up = self._warm_up(taught or focus)
+        for topic in reversed(taught):
+            if left() >= DRILL_MINUTES + len(taught) and (
+                drill := self._drills.preparing(topic, DRILL_MINUTES)
+            ):
+                new.insert([item.moves for item in new].index([topic.id]), drill)
+        spare = self._lengthen(review, self._lengthen(new, left()))
+
+        worked_on = [move for item in (*review, *new) for move in item.moves]
+        self._ready.update(worked_on)
+        self._seen |= dict.fromkeys(worked_on, number)
+        self._taught |= {topic.id: number for topic in taught}
+        dancing = self._combination([*taught, focus[-1]] if steps else [*focus, *taught], spare)
+        cool_down = DraftItem(
+            Section.COOL_DOWN,
+            pacing.cool_down,
+            "Cool-down",
+            note=f"Slow to a walk, breathe, and ease out {_body_words(taught or focus)}. "
+            "Ask for one thing to remember from today.",
+        )
+        return _with_breaks([*warm_up, *review, *new, *dancing, cool_down], pacing.breaks)
+
+    def _item(self, step: Step, minutes: int) -> DraftItem:
+        section = Section.REVIEW if step.review else Section.NEW
+        return DraftItem(section, minutes, moves=[step.topic.id], why=step.why, ground=step.ground)
+
+    def _warm_up(self, today: Sequence[Topic]) -> list[DraftItem]:
+        minutes = self._pacing.warm_up
+        drill = self._drills.warming_up(today, minutes // 2) if minutes >= 6 else None
+        how = f"Walk to the music until warm, then loosen {_body_words(today)}, small before large."
+        general = DraftItem(Section.WARM_UP, minutes - (drill.minutes if drill else 0), "Warm-up", note=how)
+        return [general, drill] if drill else [general]
+
+    def _finding_the_beat(self, today: Sequence[Topic]) -> DraftItem:
+        timings = listed(list(dict.fromkeys(f"“{topic.timing}”" for topic in today if topic.timing)))
+        how = f"Clap, say and then walk {timings or 'the beat'} to the music, starting on either foot."
+        why = "There is nothing to review yet, so see what they bring."
+        return DraftItem(Section.REVIEW, REVIEW_MINUTES, "Find the beat", why=why, note=how)
+
+    def _to_review(self, number: int, focus: Sequence[Topic], steps: Sequence[Step]) -> list[Step]:
+        """The most useful first. A later line gives a move a weaker reason, and is passed over."""
+        curriculum, group = self._curriculum, self._group
+        style = [topic.id for topic in curriculum.figures(self._target.style)]
+        oldest_first = sorted(
+            style, key=lambda key: (self._seen.get(key, 0), -curriculum.stage(curriculum.topics[key]))
+        )
+        reasons = [(key, "It was new last lesson.") for key, n in self._taught.items() if n == number - 1]
+        if not steps and (number == 1 or self._seen.get(self._target.id, 0) < number - 1):
+            reasons.append((self._target.id, "It is the target, and is known: polish it."))
+        for topic in reversed(focus if steps or number == 1 else []):
+            reasons += [(key, f"It {how} {topic.name}.") for key, how in curriculum.needs(topic.id).items()]
+        reasons += [(key, "It has faded.") for key in style if key in group.fading and key not in self._ready]
+        for topic in reversed(focus if steps or number == 1 else []):
+            leaders = set(curriculum.leaders(topic.id))
+            reasons += [(key, f"It leads into {topic.name}.") for key in oldest_first if key in leaders]
+        reasons += [(key, "It is known, and due for a run-through.") for key in oldest_first]
+        today = {step.topic.id for step in steps}
+        chosen: dict[str, Step] = {}
+        for key, why in reasons:
+            learned = key in self._ready or (key in group.fading and key not in self._on_path)
+            if learned and key not in today and self._may_repeat(curriculum.topics[key]):
+                chosen.setdefault(key, Step(curriculum.topics[key], why, review=True))
+        return list(chosen.values())
+
+    def _may_repeat(self, topic: Topic) -> bool:
+        return topic.id in self._on_path or topic.id == self._target.id or self._group.suits_all(topic)
+
+    def _add_companion(
+        self, new: list[DraftItem], focus: Sequence[Topic], refreshed: set[str], minutes: int
+    ) -> bool:
+        """Add a figure that joins today's into something to dance. Past the target, any next figure."""
+        curriculum, main = self._curriculum, focus[-1]
+        today = {item.moves[0] for item in new} | {main.id}
+        have = self._ready | refreshed | today
+        past_target = self._target.id in self._ready
+        highest = max(
+            curriculum.stage(curriculum.topics[key])
+            for key in (self._ready if past_target else today)
+            if key == main.id or curriculum.topics[key].style == main.style
+        )
+        candidates = []
+        for topic in curriculum.figures(main.style):
+            if topic.id in have or topic.id in self._on_path or topic.id in self._group.fading:
+                continue
+            into, out = set(curriculum.followers(topic.id)), set(curriculum.leaders(topic.id))
+            joins = 3 * ((main.id in into) + (main.id in out)) + len(into & today) + len(out & today)
+            stage, uses = curriculum.stage(topic), len(into & have) + len(out & have)
+            if past_target:
+                candidates.append(((stage, topic.height is None, -joins - uses), topic))
+            elif joins and stage <= highest:
+                candidates.append(((-joins, stage, -uses), topic))
+        for _, topic in sorted(candidates, key=lambda each: each[0]):
+            if (
+                curriculum.stage(topic) <= highest + 1
+                and is_ready(curriculum, topic, have)
+                and self._group.suits_all(topic)
+                and (needed := self._pacing.to_teach(topic)) <= minutes
+            ):
+                item = self._item(Step(topic, self._why_companion(topic, [main.id, *sorted(have)])), needed)
+                # The target stays the high point of the lesson, unless this builds on it.
+                ends_on_target = bool(new) and new[-1].moves == [self._target.id]
+                before = ends_on_target and is_ready(curriculum, topic, have - {self._target.id})
+                new.insert(len(new) - before, item)
+                return True
+        return False
+
+    def _why_companion(self, topic: Topic, have: Sequence[str]) -> str:
+        curriculum = self._curriculum
+        for key in have:
+            if key in curriculum.followers(topic.id):
+                return f"It is a way into {curriculum.topics[key].name}."
+            if topic.id in curriculum.followers(key):
+                return f"It is a way out of {curriculum.topics[key].name}."
+        return "It is next in the syllabus."
+
+    def _lengthen(self, items: list[DraftItem], spare: int) -> int:
+        """Give each item up to half as long again, the last first. Returns the minutes still spare."""
+        most = [min(item.minutes * 3 // 2 + 1, self._group.limits.attention) for item in items]
+        while spare and (short := [at for at, item in enumerate(items) if item.minutes < most[at]]):
+            for at in short[::-1][:spare]:
+                items[at] = replace(items[at], minutes=items[at].minutes + 1)
+                spare -= 1
+        return spare
+
+    def _combination(self, today: Sequence[Topic], spare: int) -> list[DraftItem]:
+        curriculum = self._curriculum
+        figures = [topic for topic in today if topic.kind is Kind.FIGURE] or list(today)
+        featured = list(reversed(dict.fromkeys(topic.id for topic in reversed(figures))))
+        usable = {
+            topic.id
+            for topic in curriculum.figures(figures[-1].style)
+            if topic.id in self._ready and self._group.suits_all(topic)
+        }
+        moves = combination(self._group, usable.union(featured), featured, self._last_combination)
+        self._last_combination = moves
+        if len(moves) > 1:
+            loops = moves[0] in curriculum.followers(moves[-1])
+            why = "Every transition is an allowed one" + (
+                ", and it leads back to its start." if loops else "."
+            )
+            name, how = "", "Walk it through without music, adding one move at a time, then dance it."
+        else:
+            why = "No allowed transition joins it to anything that they know yet."
+            name, how = (
+                f"{curriculum.topics[moves[0]].name}, to music",
+                "Dance it on its own, rest, and repeat.",
+            )
+        total = self._pacing.combination + spare
+        blocks = -(-total // min(self._group.limits.attention, 12))
+        lengths = [total // blocks + (block < total % blocks) for block in range(blocks)]
+        return [DraftItem(Section.COMBINATION, lengths[0], name, moves, why=why, note=how)] + [
+            DraftItem(Section.COMBINATION, length, name, moves, note=how)
+            for length, (name, how) in zip(lengths[1:], cycle(_ROUNDS))
+        ]
+
+
+def _body_words(topics: Sequence[Topic]) -> str:
+    parts = Counter(part.lower() for topic in topics for part in topic.body_parts)
+    return f"the {listed([part for part, _ in parts.most_common(3)])}" if parts else "the whole body"
+
+
+def _with_breaks(items: list[DraftItem], breaks: int) -> list[DraftItem]:
+    ends = list(accumulate(item.minutes for item in items))
+    for number in range(breaks, 0, -1):
+        due = ends[-1] * number / (breaks + 1)
+        after = min(range(len(ends) - 1), key=lambda at: abs(ends[at] - due))
+        items.insert(
+            after + 1, DraftItem(Section.BREAK, BREAK_MINUTES, "Break", note="Water, and keep warm.")
+        )
+    return items
