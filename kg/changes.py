@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from kg.catalogue import Catalogue
 from kg.claims import View, edits_of, is_link
+from kg.sentences import link_in_words
 
 # Of each outcome, for entities and for links. The counts beside the list are complete.
 MAX_NAMED = 500
@@ -26,6 +27,7 @@ class ChangedProperty:
 class Change:
     # "created", "updated" or "removed".
     outcome: str
+    text: str
     # The entity, or the head of the link.
     id: str
     name: str
@@ -78,10 +80,13 @@ def _change(written: Written, naming: Callable[[str], Naming | None]) -> Change 
     if head is None or (written.outcome == "updated" and not properties):
         return None
     if not rest:
-        return Change(written.outcome, head_id, *head, properties=properties)
+        text = f"{head[0]} ({', '.join(filter(None, head[1:]))})"
+        return Change(written.outcome, text, head_id, *head, properties=properties)
     relation, _, tail_id = rest.partition("\t")
-    tail = naming(tail_id)
-    return Change(written.outcome, head_id, *head, relation, tail_id, tail[0], properties) if tail else None
+    if (tail := naming(tail_id)) is None:
+        return None
+    text = link_in_words(head[0], relation, tail[0])
+    return Change(written.outcome, text, head_id, *head, relation, tail_id, tail[0], properties)
 
 
 def _shown(value: object) -> str | None:

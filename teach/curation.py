@@ -10,11 +10,11 @@ from kg.ontology import MOVE, STYLE
 from kg.records import Entity, Feed, Link, Source, SourceKind
 from kg.resolution import Matcher
 from kg.review_queue import ReviewItem, ReviewKind, ReviewStatus
+from kg.sentences import link_in_words
 from kg.sources import uploads_of
 from runtime.errors import BadInputError
 from teach.ingesting import IngestSummary
 from teach.previews import rehearsing
-from teach.reasons import link_in_words
 from teach.services import Services
 
 ACCEPTED = Source(SourceKind.CURATOR, "review", partial=True)
@@ -45,6 +45,8 @@ class Review:
 class Merge:
     merged_id: str
     into_id: str
+    # As its sources call it.
+    merged_name: str
 
 
 @dataclass(frozen=True)
@@ -103,19 +105,19 @@ def merge(services: Services, duplicate: str, into: str) -> Merge:
         matcher = Matcher(catalogue)
         moves = (move for move in catalogue.of_class(MOVE) if kept.id in move.style_ids)
         services.reviews.doubt(CURATOR, [doubt for move in moves for doubt in matcher.doubts(move, kept.id)])
-    return Merge(merged.id, kept.id)
+    return Merge(merged.id, kept.id, merged.name)
 
 
 def unmerge(services: Services, merged_id: str) -> Merge:
     with services.changing_graph() as ledger:
-        undone = Merge(merged_id, ledger.redirects.graph_key(merged_id))
+        [undone] = _merges([merged_id], ledger)
         duplicates.unmerge_entity(merged_id, services.store, ledger)
     return undone
 
 
 def merges(services: Services) -> list[Merge]:
     ledger = Ledger.read(services.store)
-    return [Merge(merged, ledger.redirects.graph_key(merged)) for merged in sorted(ledger.redirects.into)]
+    return _merges(sorted(ledger.redirects.into), ledger)
 
 
 def sources(services: Services) -> list[SourceSummary]:
@@ -135,6 +137,12 @@ def withdraw(services: Services, source: str, *, dry_run: bool = False) -> Inges
     with rehearsing(services, dry_run) as target, target.changing_graph() as ledger:
         report = ingestion.withdraw(source, target.store, ledger, target.catalogue(), target.reviews)
     return replace(IngestSummary.of([report]), dry_run=dry_run)
+
+
+def _merges(ids: list[str], ledger: Ledger) -> list[Merge]:
+    ledger.load_about(map(ledger.redirects.graph_key, ids))
+    names = {key: claim["name"] for key in ids for claim in ledger.said(key).values() if claim.get("name")}
+    return [Merge(key, ledger.redirects.graph_key(key), names.get(key, key)) for key in ids]
 
 
 def _merge_doubted(services: Services, item: ReviewItem) -> None:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from kg.changes import Change
 from kg.ingestion import IngestReport
 from kg.records import Feed, Rejection
-from teach.reasons import link_in_words
 from teach.services import Services
 
 _SIGNS = {"created": "+", "updated": "~", "removed": "-"}
@@ -61,12 +60,8 @@ class IngestSummary:
 
 
 def _in_words(change: Change) -> str:
-    if change.relation and change.tail:
-        what = link_in_words(change.name, change.relation, change.tail)
-    else:
-        what = f"{change.name} ({', '.join(filter(None, (change.entity_class, change.style)))})"
     properties = "; ".join(f"{each.name} {each.before!r} → {each.after!r}" for each in change.properties)
-    return f"{_SIGNS[change.outcome]} {what}{properties and ': '}{properties}"
+    return f"{_SIGNS[change.outcome]} {change.text}{properties and ': '}{properties}"
 
 
 def ingest_feeds(services: Services, feeds: Iterable[Feed], *, restore: bool = False) -> IngestSummary:

@@ -1,27 +1,32 @@
 """Paths of the graph, in a teacher's words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from gnn.predictor import Edge, Predictor
 from kg.catalogue import Catalogue
 from kg.ontology import Relation
+from kg.sentences import link_in_words
+from kg.snapshot import Snapshot
 
-_SENTENCES = {
-    Relation.HAS_STEP: "{} contains {}",
-    Relation.BELONGS_TO_STYLE: "{} belongs to {}",
-    Relation.REQUIRES_SKILL: "{} needs {}",
-    Relation.TEACHES: "{} teaches {}",
-    Relation.HAS_FAULT: "{} has the fault {}",
-    Relation.FOLLOWED_BY: "{} leads to {}",
-    Relation.DERIVED_FROM: "{} comes from {}",
-    Relation.PREREQUISITE_OF: "{} prepares for {}",
-    Relation.ENGAGES: "{} works the {}",
-    Relation.CORRECTS: "{} corrects {}",
-    Relation.RELATED_TO: "{} is related to {}",
-}
+_PATHS_TRIED = 8
 
 
-def link_in_words(head: str, relation: str, tail: str) -> str:
-    return _SENTENCES[Relation(relation)].format(head, tail)
+def reasons_for(edge: Edge, predictor: Predictor, graph: Snapshot) -> Iterator[str]:
+    """The strongest paths behind a predicted edge, but none that has left the graph since training."""
+    for path in predictor.reasons(*edge, _PATHS_TRIED):
+        if (words := path_in_words(path, graph.catalogue)) and all(_stands(step, graph) for step in path):
+            yield words
+
+
+def _stands(edge: Edge, graph: Snapshot) -> bool:
+    head_id, relation, tail_id = edge
+    return any(
+        each.other_id == tail_id
+        and each.relation is relation
+        and each.outgoing
+        and not (relation is Relation.FOLLOWED_BY and each.forbidden)
+        for each in graph.edges([head_id])[0]
+    )
 
 
 def path_in_words(path: Sequence[tuple[str, str, str]], catalogue: Catalogue) -> str | None:

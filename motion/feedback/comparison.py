@@ -72,6 +72,8 @@ class Comparison:
     faults: list[Fault]
     counts: list[Count]
     unseen: list[Unseen]
+    # Pairs of the student's and the reference's seconds that go together, both rising.
+    alignment: list[tuple[float, float]]
 
 
 def check_comparable(motion: Motion, whose: str) -> None:
@@ -145,6 +147,7 @@ def compare(student: Motion, reference: Motion) -> Comparison:
         [_fault(finding, counts) for finding in findings if same_dance],
         counts,
         _unseen(pairing, alignment, first_count),
+        _in_step(alignment, student.fps, times),
     )
 
 
@@ -237,6 +240,15 @@ def _fault(finding: Finding, counts: list[Count]) -> Fault:
         first.student_seconds,
         first.reference_seconds,
     )
+
+
+def _in_step(alignment: Alignment, fps: float, times: Array) -> list[tuple[float, float]]:
+    """Every half count, on the student's steady pulse. Following each lag would hide who is early or late."""
+    pulse = (alignment.frames - alignment.lag * alignment.frames_per_count) / fps
+    marks = np.append(np.arange(0, len(times), FRAMES_PER_BEAT // 2), len(times) - 1)
+    danced = np.flatnonzero(alignment.danced)
+    seconds = np.maximum.accumulate(np.interp(marks, danced, pulse[danced]))
+    return list(zip(seconds.round(3).tolist(), times[marks].round(3).tolist(), strict=True))
 
 
 def _unseen(pairing: Pairing, alignment: Alignment, first_count: int) -> list[Unseen]:
