@@ -8,6 +8,7 @@ import typer
 from dancekg.commands import (
     backup,
     choreography,
+    choreography_training,
     curation,
     database,
     export,
@@ -17,6 +18,7 @@ from dancekg.commands import (
     learners,
     learners_classes,
     linked_data,
+    media,
     models,
     motion,
     planning,
@@ -47,6 +49,7 @@ app.add_typer(export.app)
 app.add_typer(backup.app)
 app.add_typer(linked_data.app)
 app.add_typer(models.app)
+app.add_typer(media.app)
 app.add_typer(curation.app)
 app.add_typer(recognition.app)
 app.add_typer(feedback.app)
@@ -59,6 +62,7 @@ app.add_typer(learners.app, name="learner")
 app.add_typer(learners_classes.app, name="class")
 app.add_typer(motion.app, name="motion")
 app.add_typer(pose.app, name="pose")
+app.add_typer(choreography_training.app, name="choreography")
 app.add_typer(database.app, name="db")
 app.add_typer(tokens.app, name="token")
 

@@ -17,6 +17,10 @@ class UnmetRequestError(BadInputError):
     """No routine keeps every constraint. The cause names the one that failed."""
 
 
+class CeilingError(UnmetRequestError):
+    """What failed is a load ceiling."""
+
+
 @dataclass(frozen=True, eq=False)
 class Request:
     """`style` is one of STYLES. `include` and `avoid` hold numbers of its basic moves.

@@ -15,7 +15,7 @@ from motion.clip import Motion
 class Step:
     """One figure, from `count` (1 is the phrase's first). `cue` is read from the finished motion.
 
-    `move` is the number of the style's basic move that the figure is part of, or None for free dance.
+    `move` is the number of the style's basic move that the footwork is from, or None for free dance.
     """
 
     count: int
@@ -29,7 +29,7 @@ class Phrase:
     """`number` starts at 1, `first_beat` is a position in the song's beats, and the times are seconds.
 
     `move` is set when the whole phrase is that basic move, and `repeats` when it is an earlier phrase again.
-    `given` marks the opening that the request brought.
+    `given` marks a phrase that holds counts of the request's opening. Those counts have no steps.
     """
 
     number: int

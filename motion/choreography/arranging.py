@@ -1,0 +1,155 @@
+"""Choosing the figures of every phrase of a stretch of song, each within its load."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from motion.choreography.drafting import Brief, Drafter
+from motion.choreography.figures import ALONG_THE_FLOOR, Indices
+from motion.choreography.joining import Stretch, danced, homing, sketched
+from motion.choreography.loads import SKETCH_FPS, sketch_loads
+from motion.choreography.model import NONE, Choreographer
+from motion.choreography.request import Request, UnmetRequestError
+from motion.choreography.streams import ARMS, BODY, moment, streams_of
+from motion.choreography.timing import FPS, Slot
+from motion.skeleton import Array, Joint
+from runtime.progress import track
+
+_CANDIDATES = 6
+_TRIES = 12
+_EASE_STEP, _LEAST_EASE, _MOST_EASE = 0.5, -1.5, 4.0
+# A phrase this far below a load curve is made harder.
+_NEAR_THE_CURVE = 8
+
+
+@dataclass(eq=False)
+class Part:
+    """A phrase, or the time before or after the counts. `tokens` is (slots, 2) once it is chosen.
+
+    Parts with one `theme` share their character. One with an `origin` is that part again, and one with a
+    `move` is that basic move. `aim` is the load that a sketch of it may have.
+    """
+
+    slots: Sequence[Slot]
+    energy: Array
+    theme: int
+    aim: float = np.inf
+    origin: "Part | None" = None
+    move: int | None = None
+    upright: tuple[bool, bool] = (False, False)
+    least_ease: float = _LEAST_EASE
+    tokens: Indices | None = None
+    sketch_load: float = np.inf
+
+    @property
+    def chosen(self) -> Indices | None:
+        return self.origin.tokens if self.origin else self.tokens
+
+
+class Arranger:
+    def __init__(self, model: Choreographer, request: Request, rng: np.random.Generator) -> None:
+        self.vocabulary = model.vocabulary(request.style)
+        shown = self.vocabulary.shown
+        avoided = shown[:, [number - 1 for number in request.avoid]]
+        self.allowed = (shown.sum(axis=1) > 0) & (avoided.sum(axis=1) == 0)
+        if not self.allowed.any():
+            raise UnmetRequestError("Every figure that was learned is to be avoided.", "Avoid fewer moves.")
+        self._streams = streams_of(self.vocabulary)
+        self._drafter = Drafter(model, self._streams, self.allowed)
+        self._weights, self._rng = model.loss_weights, rng
+        self._follows_curve = bool(request.load_curve)
+        self._themes: dict[int, Array] = {}
+        self._ease = 0.0
+
+    def dance(self, parts: Sequence[Part], stretch: Stretch) -> Array:
+        """Chooses the parts that have no tokens, and gives the stretch's frames."""
+        stale = np.zeros((2, len(self.allowed)), np.float32)
+        place = np.zeros(3) if stretch.before is None else stretch.before[-1, Joint.PELVIS] * ALONG_THE_FLOOR
+        tokens = []
+        for index, part in enumerate(track(parts, "Choreographing")):
+            chosen = part.chosen
+            if chosen is None:
+                chosen = part.tokens = self._choose(part, self._brief(parts, index, stretch, stale, place))
+            tokens.append(chosen)
+            stale = self._drafter.staled(stale, chosen)
+            for slot, token in zip(part.slots, chosen[:, BODY], strict=True):
+                place = place + self._streams.travel[slot.counts][token]
+                place += homing(place)
+        slots = [slot for part in parts for slot in part.slots]
+        return danced(self._streams.figures(np.concatenate(tokens)), slots, stretch, self._weights)
+
+    def _travel(self, slots: Sequence[Slot], tokens: Indices) -> Array:
+        steps = [self._streams.travel[slot.counts][tokens[..., at, BODY]] for at, slot in enumerate(slots)]
+        travel: Array = np.sum(steps, axis=0)
+        return travel
+
+    def _brief(
+        self, parts: Sequence[Part], index: int, stretch: Stretch, stale: Array, place: Array
+    ) -> Brief:
+        part, streams, last = parts[index], self._streams, index == len(parts) - 1
+        before, after = (
+            None if frames is None or not at_edge else moment(frames, FPS * 60 / part.slots[0].bpm)
+            for frames, at_edge in ((stretch.before, index == 0), (stretch.after, last))
+        )
+        last_two = np.full((2, 2), NONE)
+        if index and (earlier := parts[index - 1].chosen) is not None:
+            before = streams.ends[parts[index - 1].slots[-1].counts][[BODY, ARMS], earlier[-1]]
+            last_two = np.concatenate([last_two, earlier])[-2:]
+        if not last and (later := parts[index + 1].chosen) is not None:
+            after = streams.starts[[BODY, ARMS], later[0]]
+        home, must_arrive = np.zeros(3), False
+        if last and stretch.before is not None and stretch.after is not None:
+            home, must_arrive = stretch.after[0, Joint.PELVIS] * ALONG_THE_FLOOR, True
+        if part.theme not in self._themes:
+            self._themes[part.theme] = self._rng.gumbel(size=stale.shape)
+        theme = self._themes[part.theme]
+        return Brief(
+            part.slots,
+            part.energy,
+            theme,
+            stale,
+            before,
+            after,
+            last_two,
+            place,
+            home,
+            must_arrive,
+            part.upright,
+        )
+
+    def _choose(self, part: Part, brief: Brief) -> Indices:
+        if np.isinf(part.aim):
+            only: Indices = self._drafts(brief, max(self._ease, part.least_ease), 1)[0]
+            return only
+        self._ease = max(self._ease - _EASE_STEP / 2, part.least_ease, _LEAST_EASE * self._follows_curve)
+        drafts, loads = np.empty((0, len(part.slots), 2), np.intp), np.empty(0)
+        for attempt in range(_TRIES):
+            more = self._drafts(brief, self._ease, _CANDIDATES)
+            figures = self._streams.figures(more.reshape(-1, 2))
+            sketches = sketched(
+                figures.reshape(*more.shape[:2], *figures.shape[1:]), part.slots, self._weights, SKETCH_FPS
+            )
+            drafts, loads = np.concatenate([drafts, more]), np.append(loads, sketch_loads(sketches))
+            within = loads[loads <= part.aim]
+            if not len(within):
+                if self._ease >= _MOST_EASE:
+                    brief.theme[:] = self._rng.gumbel(size=brief.theme.shape)
+                self._ease = min(self._ease + _EASE_STEP, _MOST_EASE)
+            elif self._follows_curve and within.max() < part.aim - _NEAR_THE_CURVE and attempt < 2:
+                self._ease = max(self._ease - _EASE_STEP, _LEAST_EASE)
+            else:
+                break
+        part.sketch_load = (
+            (within.max() if self._follows_curve else within[0]) if len(within) else loads.min()
+        )
+        tokens: Indices = drafts[(loads == part.sketch_load).argmax()]
+        return tokens
+
+    def _drafts(self, brief: Brief, ease: float, count: int) -> Indices:
+        if not brief.must_arrive:
+            return self._drafter.draft(brief, ease, count, self._rng)
+        drafts = self._drafter.draft(brief, ease, 4 * count, self._rng)
+        misses = np.linalg.norm(brief.place + self._travel(brief.slots, drafts) - brief.home, axis=-1)
+        nearest: Indices = drafts[misses.argsort()[:count]]
+        return nearest

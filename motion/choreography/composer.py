@@ -1,0 +1,174 @@
+"""A routine for a song, and one of its phrases made anew."""
+
+import zlib
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from motion.choreography.arranging import Arranger, Part
+from motion.choreography.cues import cue_of
+from motion.choreography.joining import Stretch
+from motion.choreography.loads import phrase_loads
+from motion.choreography.model import SHIPPED, Choreographer, load_choreographer
+from motion.choreography.opening import opening_frames
+from motion.choreography.outline import around_the_counts, outline, part_of, set_moves
+from motion.choreography.request import CeilingError, Request, UnmetRequestError, move_name
+from motion.choreography.routine import Phrase, Routine, Step
+from motion.choreography.streams import BODY
+from motion.choreography.timing import FPS, HALF_TIME_BPM, SLOWEST_BPM, Span, frame_at, phrase_spans
+from motion.clip import Motion, check_length
+from motion.music.song import Song
+from motion.recognition.labels import MOVES_A_STYLE, STYLES
+from motion.skeleton import JOINT_COUNT, Array
+from runtime.errors import BadInputError
+
+_ROUNDS = 8
+# How far below its ceiling a phrase is aimed, and how much further after each miss.
+_MARGIN = 1.0
+
+
+def compose(song: Song, request: Request, weights: Path = SHIPPED) -> Routine:
+    return compose_with(load_choreographer(weights), song, request)
+
+
+def compose_with(model: Choreographer, song: Song, request: Request) -> Routine:
+    """A ceiling that no dance keeps at the song's tempo is tried in half time."""
+    check_length(song.seconds)
+    try:
+        return _composed(model, song, request, half_time=song.bpm > HALF_TIME_BPM)
+    except CeilingError:
+        if not 2 * SLOWEST_BPM <= song.bpm <= HALF_TIME_BPM:
+            raise
+    return _composed(model, song, request, half_time=True)
+
+
+def _composed(model: Choreographer, song: Song, request: Request, half_time: bool) -> Routine:
+    arranger = Arranger(model, request, np.random.default_rng([request.seed, STYLES.index(request.style)]))
+    spans = phrase_spans(song)
+    ceilings = request.ceilings(len(spans))
+    joints = np.empty((frame_at(song.seconds), JOINT_COUNT, 3), np.float32)
+    opening, given = (None, 0) if request.opening is None else opening_frames(request.opening, song)
+    parts = outline(song, spans, ceilings - _MARGIN, half_time, given, request.repeat)
+    set_moves(parts, spans, song, request, arranger)
+    lead_in, tail = around_the_counts(song, list(parts.values()))
+    stretch = Stretch(0, len(joints))
+    if opening is not None:
+        first = frame_at(song.first_count)
+        joints[first : first + len(opening)] = opening
+        if first:
+            joints[:first] = arranger.dance(lead_in, Stretch(0, first, after=opening[:2]))
+        lead_in, stretch = [], Stretch(first + len(opening), len(joints), before=opening[-2:])
+
+    def dance() -> Motion:
+        joints[stretch.first :] = arranger.dance([*lead_in, *parts.values(), *tail], stretch)
+        return Motion(joints, FPS, beats=song.beats)
+
+    motion, loads = _within(ceilings, dance, parts, spans, request)
+    numbers = {part: index + 1 for index, part in parts.items()}
+    phrases, edges = [], song.edges
+    for index, span in enumerate(spans):
+        times = float(edges[span.first]), min(float(edges[span.end]), song.seconds)
+        phrase = Phrase(
+            index + 1, span.first, span.end - span.first, *times, span.section, float(loads[index]), ()
+        )
+        if part := parts.get(index):
+            steps = _steps(part, span, motion, arranger)
+            repeats = numbers[part.origin] if part.origin else None
+            phrase = replace(phrase, steps=steps, move=(part.origin or part).move, repeats=repeats)
+        phrases.append(replace(phrase, given=span.first < given))
+    return Routine(request.style, motion, tuple(phrases), half_time)
+
+
+def redo(routine: Routine, song: Song, request: Request, phrase: int, weights: Path = SHIPPED) -> Routine:
+    """The routine with the phrase numbered `phrase` danced anew. Every frame outside it stays as it is."""
+    if not 1 <= phrase <= len(routine.phrases):
+        raise BadInputError(f"There is no phrase {phrase}.", f"Give one from 1 to {len(routine.phrases)}.")
+    old, joints = routine.phrases[phrase - 1], routine.motion.joints.copy()
+    if old.move in request.include and sum(other.move == old.move for other in routine.phrases) == 1:
+        raise UnmetRequestError(
+            f"Only phrase {phrase} holds {move_name(routine.style, old.move)}, which is to be included.",
+            "Redo another phrase, or do not ask for that move.",
+        )
+    first = frame_at(old.start)
+    end = min(frame_at(old.end), len(joints))
+    before, after = joints[max(first - 2, 0) : first], joints[end : end + 2]
+    if len(after) < 2:
+        end = len(joints)
+    if len(before) < 2:
+        first = 0
+    stretch = Stretch(first, end, *(frames if len(frames) == 2 else None for frames in (before, after)))
+    # With what stands there in the seed, asking again gives yet another phrase.
+    rng = np.random.default_rng([request.seed, zlib.crc32(joints[first:end].tobytes())])
+    arranger = Arranger(load_choreographer(weights), replace(request, style=routine.style), rng)
+    spans = [Span(p.first_beat, p.first_beat + p.counts, p.section) for p in routine.phrases]
+    ceilings = request.ceilings(len(spans))
+    part = part_of(song, song.edges, spans[phrase - 1], routine.half_time, ceilings[phrase - 1] - _MARGIN)
+
+    def dance() -> Motion:
+        joints[first:end] = arranger.dance([part], stretch)
+        return replace(routine.motion, joints=joints)
+
+    motion, loads = _within(ceilings, dance, {phrase - 1: part}, spans, request)
+    steps = _steps(part, spans[phrase - 1], motion, arranger)
+    phrases = [
+        replace(p, load=float(load), repeats=None if p.repeats == phrase else p.repeats)
+        for p, load in zip(routine.phrases, loads, strict=True)
+    ]
+    phrases[phrase - 1] = replace(phrases[phrase - 1], steps=steps, move=None, repeats=None, given=False)
+    return replace(routine, motion=motion, phrases=tuple(phrases))
+
+
+def _within(
+    ceilings: Array,
+    dance: Callable[[], Motion],
+    parts: Mapping[int, Part],
+    spans: Sequence[Span],
+    request: Request,
+) -> tuple[Motion, Array]:
+    """Dances, scores the finished motion, and has the phrases that are too hard chosen again."""
+    free = {index: part.origin or part for index, part in parts.items() if not (part.origin or part).move}
+    lowest = np.full(len(spans), np.inf)
+    for _ in range(_ROUNDS):
+        motion = dance()
+        loads = phrase_loads(motion, spans)
+        lowest = np.minimum(lowest, loads)
+        over = np.flatnonzero(loads > ceilings)
+        if not len(over):
+            return motion, loads
+        if not any(other in free for index in over.tolist() for other in (index - 1, index, index + 1)):
+            break
+        for index in over.tolist():
+            # What surrounds a phrase adds to its load, so a fixed one may be helped by its neighbours.
+            near = [index] if index in free else [other for other in (index - 1, index + 1) if other in free]
+            for part in (free[other] for other in near):
+                excess = loads[index] - ceilings[index]
+                part.aim, part.tokens = min(part.aim, part.sketch_load - excess - _MARGIN), None
+    worst = int(over[(lowest - ceilings)[over].argmax()])
+    found = f"a load of {loads[worst]:.1f}, above the ceiling of {ceilings[worst]:.3g}."
+    if worst in free:
+        raise CeilingError(
+            f"The easiest {request.style} found for phrase {worst + 1} has {found}",
+            "Raise the ceiling, or choose a calmer style or a slower song.",
+        )
+    if worst not in parts:
+        raise UnmetRequestError(
+            f"Phrase {worst + 1}, which is to stay as it is, has {found}", "Raise the ceiling."
+        )
+    move = (parts[worst].origin or parts[worst]).move
+    raise CeilingError(
+        f"{move_name(request.style, move or 0)}, which is to be included, has {found}",
+        "Raise the ceiling, or leave the move out.",
+    )
+
+
+def _steps(part: Part, span: Span, motion: Motion, arranger: Arranger) -> tuple[Step, ...]:
+    assert part.chosen is not None
+    steps = []
+    for slot, shown in zip(part.slots, arranger.vocabulary.shown[part.chosen[:, BODY]], strict=True):
+        move = int(shown.argmax()) + 1 if shown[:MOVES_A_STYLE].max() > shown.sum() / 2 else None
+        cue = cue_of(motion.joints[frame_at(slot.times[0]) : frame_at(slot.times[-1]) + 1])
+        count, counts = slot.beats[0] - span.first + 1, slot.beats[-1] - slot.beats[0]
+        steps.append(Step(count, counts, cue, (part.origin or part).move or move))
+    return tuple(steps)

@@ -1,0 +1,176 @@
+"""Drawing one phrase's tokens from the predictor, steered by joins, theme, energy, ease and the stage."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motion.choreography.figures import COUNTS, Indices
+from motion.choreography.measures import PAUSE
+from motion.choreography.model import NONE, Choreographer, setting
+from motion.choreography.streams import ARMS, BODY, STANDING, Streams, gaps
+from motion.choreography.timing import Slot
+from motion.skeleton import Array
+
+# What each thing weighs, in nats. A pair is for the body and the arms. Chosen on validation routines.
+PREDICTION = 0.5
+JOIN = np.array([70, 35], np.float32)
+THEME = np.array([22, 28], np.float32)
+KINSHIP = 6
+NEW_ARMS = 25
+MISFIT = 8
+SAME_PIECE = 8
+CHANGE = np.array([10, 10], np.float32)
+FREE_DANCE = 0.7
+VERVE = 0.3
+STALE = 1.0
+SAME_SIDE = 4
+STILLNESS = 0.2
+TEMPO = 2
+STAGE = 1
+OFF_STAGE = 15
+ARRIVAL = 40
+ENERGY = 2.5
+# A join that is nearer than this many metres is closed unseen.
+_SEAMLESS = 0.05
+_NEVER = 1e4
+_HALFWAY = 2
+_FADING = 0.7
+# Lower exponents would make numbers that the processor is slow with.
+_FLOOR = -35
+
+
+@dataclass(frozen=True, eq=False)
+class Brief:
+    """What a phrase must fit.
+
+    `before` and `after` are the moments to be joined, and `last_two` is (2, 2): the tokens just danced.
+    `theme` is (2, tokens), a random liking from which the leading figure of each stream is drawn. `stale`
+    is how much of each token was seen lately. The dancer starts at `place` and is drawn to `home`.
+    """
+
+    slots: Sequence[Slot]
+    energy: Array
+    theme: Array
+    stale: Array
+    before: Array | None
+    after: Array | None
+    last_two: Indices
+    place: Array
+    home: Array
+    # The end must be at `home`, because what follows is fixed there.
+    must_arrive: bool = False
+    # Unknown figures may come before or after, so that end is danced upright and to the front.
+    upright: tuple[bool, bool] = (False, False)
+
+
+class Drafter:
+    def __init__(self, model: Choreographer, streams: Streams, allowed: NDArray[np.bool_]) -> None:
+        self._model, self._streams, self._vocabulary = model, streams, streams.vocabulary
+        self._barred = np.where(allowed, 0, _NEVER).astype(np.float32)
+        shown = self._vocabulary.shown
+        self._advanced = shown[:, -1] / shown.sum(axis=1).clip(1)
+        self._usual = np.log((shown.sum(axis=1) - FREE_DANCE * shown[:, -1]).clip(0.1))
+        pace = np.log(streams.pace + 0.05)
+        self._vigour = (pace - pace[:, allowed].mean(axis=1, keepdims=True)) / 0.4
+        self._hardness = self._vigour + 1.5 * self._advanced
+        self._joins = {counts: _join_costs(gap) for counts, gap in streams.joins.items()}
+        self._chances = {counts: np.exp((-cost).clip(_FLOOR)) for counts, cost in self._joins.items()}
+
+    def draft(self, brief: Brief, ease: float, count: int, rng: np.random.Generator) -> Indices:
+        """(count, slots, 2) tokens. `ease` from 0 up favours calm, basic and repeated figures."""
+        streams, pieces = self._streams, self._vocabulary.pieces
+        lively = (VERVE + ENERGY * (brief.energy[:, None, None] - 0.5)) * self._vigour - ease * self._hardness
+        wanted = lively - self._unsuited(brief.slots)[:, None] - self._barred
+        liking = brief.theme + self._usual + wanted.mean(axis=0)
+        lead = liking[BODY].argmax()
+        # The leading arms come from a body that moved like the leading one.
+        leads = [lead, (liking[ARMS] - KINSHIP * streams.unlikeness[BODY, lead]).argmax()]
+        wanted -= THEME[:, None] * streams.unlikeness[[BODY, ARMS], leads] + brief.stale / (1 + ease**2)
+        body = self._paths(BODY, wanted[None, :, BODY], brief, leads[BODY], ease, count, rng)
+        # Arms from another choreography than the legs' make the phrase new. An easy one may keep its own.
+        unsuited = MISFIT * streams.misfit[body] + _NEVER * streams.on_hands
+        unsuited += SAME_PIECE / (1 + max(ease, 0) ** 2) * (pieces[body][..., None] == pieces)
+        unsuited -= NEW_ARMS / (1 + max(ease, 0) ** 2) * streams.arm_gaps[body].clip(max=0.4)
+        own = body[..., None] == np.arange(len(pieces))
+        unsuited = np.where(streams.on_hands[body][..., None], np.where(own, 0, _NEVER), unsuited)
+        arms = self._paths(ARMS, wanted[:, ARMS] - unsuited, brief, leads[ARMS], ease, count, rng)
+        return np.stack([body, arms], axis=-1)
+
+    def staled(self, stale: Array, tokens: Indices) -> Array:
+        """After a phrase, its figures are less wanted for a while, and so is its side of the body."""
+        stale = _FADING * stale
+        for stream, own in enumerate(tokens.T):
+            stale[stream, [*own, *self._vocabulary.mirrors[own]]] += STALE
+            stale[stream] += SAME_SIDE * np.tanh(self._streams.same_side[stream, own].mean(axis=0))
+        return stale
+
+    def _unsuited(self, slots: Sequence[Slot]) -> Array:
+        """(slots, tokens). At the wrong tempo a jump floats or is rushed, and a slow figure freezes."""
+        bpm = np.array([slot.bpm for slot in slots], np.float32)[:, None]
+        strain = np.log(bpm / self._vocabulary.bpm) ** 2 * (1 + 20 * self._streams.flight)
+        still = (self._streams.speeds * bpm.mean() / 60 < PAUSE).mean(axis=1)
+        costs: Array = TEMPO * strain + STILLNESS * still * (1 + 3 * still)
+        return costs
+
+    def _paths(
+        self,
+        stream: int,
+        wanted: Array,
+        brief: Brief,
+        lead: int,
+        ease: float,
+        count: int,
+        rng: np.random.Generator,
+    ) -> Indices:
+        """(count, slots) tokens of one stream. `wanted` is (count or 1, slots, tokens)."""
+        scores = self._looking_ahead(stream, wanted, brief)
+        paths, pieces = np.tile(brief.last_two[:, stream], (count, 1)), self._vocabulary.pieces
+        place, everyone = np.tile(brief.place - brief.home, (count, 1)), np.arange(count)
+        for index, slot in enumerate(brief.slots):
+            known = setting(self._vocabulary.style, index, self._advanced[lead].round(), slot.bpm)
+            logits = (
+                PREDICTION * self._model.logits(self._vocabulary, paths[:, -2:], known) + scores[:, index]
+            )
+            if index:
+                logits -= self._joins[brief.slots[index - 1].counts][stream, paths[:, -1]]
+            for again in (paths[:, -2], self._vocabulary.mirrors[paths[:, -2]], paths[:, -1]):
+                logits[everyone, again] += 1.5 * ease * (paths[:, -2] != NONE)
+            if index >= _HALFWAY:
+                first_half = pieces[paths[:, 2 : 2 + _HALFWAY], None]
+                logits -= CHANGE[stream] / (1 + max(ease, 0) ** 2) * (first_half == pieces).any(axis=1)
+            travel = self._streams.travel[slot.counts]
+            if stream == BODY:
+                pull = ARRIVAL / (len(brief.slots) - index) ** 2 if brief.must_arrive else STAGE
+                away = gaps(place, -travel)
+                logits -= pull * away**2 + OFF_STAGE * (away - 1).clip(0) ** 2
+            chosen = (logits + rng.gumbel(size=logits.shape)).argmax(axis=1)
+            paths, place = np.column_stack([paths, chosen]), place + travel[chosen]
+        return paths[:, 2:]
+
+    def _looking_ahead(self, stream: int, wanted: Array, brief: Brief) -> Array:
+        """Adds to each token the worth of all that can follow it, so that no path ends in a bad join."""
+        streams, scores, counts = self._streams, wanted.astype(np.float32), brief.slots[-1].counts
+        ends = ((0, brief.before, streams.starts), (-1, brief.after, streams.ends[counts]))
+        for (index, neighbour, moments), upright in zip(ends, brief.upright, strict=True):
+            if neighbour is not None:
+                scores[:, index] -= _join_costs(gaps(neighbour[:, None], moments))[stream, 0]
+            if upright and stream == BODY:
+                scores[:, index] -= JOIN[BODY] * (gaps(STANDING[:1], moments[BODY])[0] - 0.2).clip(0)
+        if brief.after is None:
+            scores[:, -1] += self._worth(stream, COUNTS, wanted[:, -1])
+        for index in reversed(range(len(brief.slots) - 1)):
+            scores[:, index] += self._worth(stream, brief.slots[index].counts, scores[:, index + 1])
+        return scores
+
+    def _worth(self, stream: int, counts: int, following: Array) -> Array:
+        relative = (following - following.max(axis=1, keepdims=True)).clip(_FLOOR).astype(np.float32)
+        worth: Array = np.log(np.exp(relative) @ self._chances[counts][stream].T)
+        return worth
+
+
+def _join_costs(distances: Array) -> Array:
+    """For distances (2, m, n) between moments."""
+    costs: Array = JOIN[:, None, None] * (distances - _SEAMLESS).clip(0)
+    return costs

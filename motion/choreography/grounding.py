@@ -1,0 +1,92 @@
+"""Physical clean-up: bones of one length, feet where they were planted, and nothing under the floor."""
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d, maximum_filter1d
+
+from motion.choreography.streams import FEET, HANDS
+from motion.choreography.timing import FPS
+from motion.skeleton import BONE_LENGTHS, BONES, PARENTS, REST_OFFSETS, Array, Joint, frame_of, unit
+
+_HIPS = [Joint.LEFT_HIP, Joint.RIGHT_HIP]
+_KNEES = [Joint.LEFT_KNEE, Joint.RIGHT_KNEE]
+_ANKLES = [Joint.LEFT_ANKLE, Joint.RIGHT_ANKLE]
+_WRISTS = [Joint.LEFT_WRIST, Joint.RIGHT_WRIST]
+_THIGH, _SHIN, _FOOT = BONE_LENGTHS[[Joint.LEFT_KNEE, Joint.LEFT_ANKLE, Joint.LEFT_FOOT]]
+# The bones from each of these joints turn as one: to the left, to the right and upwards.
+_BLOCKS = (
+    (Joint.LEFT_HIP, Joint.RIGHT_HIP, Joint.SPINE1),
+    (Joint.LEFT_COLLAR, Joint.RIGHT_COLLAR, Joint.NECK),
+)
+# From wholly planted to free: the height of the ball of a foot, and its speed in metres a second.
+_HEIGHTS, _SPEEDS = (0.04, 0.07), (0.35, 0.7)
+# The most that the body sinks so that a leg can reach its foot.
+_MOST_SINKING = 0.07
+_SMOOTHING_FRAMES = 3
+
+
+def planted_share(feet: Array, velocity: Array) -> Array:
+    """How surely each foot stands, between each frame of (frames, 2, 3) and the next: (frames - 1, 2)."""
+    speed = np.linalg.norm(gaussian_filter1d(velocity[..., ::2], 1.5, axis=0), axis=-1) * FPS
+    share = np.interp(feet[:-1, :, 1], _HEIGHTS, (1, 0)) * np.interp(speed, _SPEEDS, (1, 0))
+    smooth: Array = gaussian_filter1d(share, 1.2, axis=0).astype(np.float32)
+    return smooth
+
+
+def rigid(joints: Array) -> Array:
+    """The same poses as our skeleton can take them, so that an animation file holds them exactly."""
+    bones = joints - joints[:, [0, *PARENTS[1:]]]
+    # A blend of opposite directions is short, and would flip. Such a hand or forearm straightens instead.
+    for pair in (_WRISTS, HANDS):
+        lost = (BONE_LENGTHS[pair, None] - np.linalg.norm(bones[:, pair], axis=-1, keepdims=True)).clip(0)
+        bones[:, pair] += 2 * lost**2 / BONE_LENGTHS[pair, None] * unit(bones[:, [PARENTS[j] for j in pair]])
+    bones = unit(bones) * BONE_LENGTHS[:, None]
+    for block in _BLOCKS:
+        now, rest = (
+            frame_of(b[..., 0, :] - b[..., 1, :], 2 * b[..., 2, :] - b[..., 0, :] - b[..., 1, :])
+            for b in (joints[:, block], REST_OFFSETS[list(block)])
+        )
+        bones[:, block] = REST_OFFSETS[list(block)] @ rest @ now.swapaxes(1, 2)
+    placed = joints.copy()
+    for parent, child in BONES:
+        placed[:, child] = placed[:, parent] + bones[:, child]
+    return placed
+
+
+def grounded(joints: Array, feet: Array) -> Array:
+    """`joints` with the legs bent so that the balls of the feet are at `feet` (frames, 2, 3)."""
+    sole = unit(joints[:, FEET] - joints[:, _ANKLES]) * _FOOT
+    joints = rigid(joints)
+    ankles = feet - sole
+    ankles[..., 1] = np.maximum(ankles[..., 1], 0.01)
+    ankles = feet - unit(feet - ankles) * _FOOT
+    short = np.linalg.norm(ankles - joints[:, _HIPS], axis=-1) - 0.995 * (_THIGH + _SHIN)
+    sinking = _covering((short * (feet[..., 1] < _HEIGHTS[1])).max(axis=1).clip(0, _MOST_SINKING))
+    others = np.delete(joints[..., 1], _KNEES + _ANKLES + FEET, axis=1).min(axis=1)
+    joints[..., 1] += (_covering((sinking - others).clip(0)) - sinking)[:, None]
+    _reach(joints, ankles)
+    joints[:, FEET] = joints[:, _ANKLES] + feet - ankles
+    joints[..., 1] += _covering(-joints[..., 1].min(axis=1).clip(max=0))[:, None]
+    return joints
+
+
+def _covering(values: Array) -> Array:
+    """A smooth curve that is nowhere below `values`."""
+    widest = maximum_filter1d(values, 4 * _SMOOTHING_FRAMES + 1)
+    smooth: Array = gaussian_filter1d(widest, _SMOOTHING_FRAMES, radius=2 * _SMOOTHING_FRAMES)
+    return smooth
+
+
+def _reach(joints: Array, ankles: Array) -> None:
+    """Bends each knee, the way that it points, until the ankle is as near to `ankles` as the leg allows."""
+    hips = joints[:, _HIPS]
+    old, line = unit(joints[:, _ANKLES] - hips), unit(ankles - hips)
+    thigh, foot = joints[:, _KNEES] - hips, joints[:, FEET] - joints[:, _ANKLES]
+    # A straight knee points nowhere, so the foot and the frames around have a say.
+    pointing = thigh + 0.15 * foot
+    pointing -= old * (pointing * old).sum(axis=-1, keepdims=True)
+    pointing += 0.5 * gaussian_filter1d(pointing, 2 * _SMOOTHING_FRAMES, axis=0)
+    outward = unit(pointing - line * (pointing * line).sum(axis=-1, keepdims=True))
+    length = np.linalg.norm(ankles - hips, axis=-1, keepdims=True).clip(0.05, 0.998 * (_THIGH + _SHIN))
+    along = (length**2 + _THIGH**2 - _SHIN**2) / (2 * length)
+    joints[:, _KNEES] = hips + line * along + outward * np.sqrt(_THIGH**2 - along**2)
+    joints[:, _ANKLES] = hips + line * length
