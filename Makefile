@@ -2,10 +2,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 UV := UV_SYSTEM_CERTS=1 $(BIN)/uv
+NPM := PATH="$(CURDIR)/$(BIN):$$PATH" npm --prefix web
 
 .PHONY: setup demo test lint lock
 
+# Installing builds the web app too, so its age is checked afterwards.
 setup: .venv/installed
+	@$(MAKE) --silent api/static/index.html
 
 $(BIN)/uv:
 	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 13))' || \
@@ -16,6 +19,12 @@ $(BIN)/uv:
 .venv/installed: $(BIN)/uv pyproject.toml requirements.txt
 	$(UV) pip install --python $(BIN)/python --requirements requirements.txt --editable . --compile-bytecode
 	@touch $@
+
+web/node_modules/.package-lock.json: web/package-lock.json
+	$(NPM) ci --include=dev
+
+api/static/index.html: web/node_modules/.package-lock.json $(wildcard web/*.html web/*.js) $(shell find web/src)
+	$(NPM) run build
 
 # `make demo DB=neo4j` runs it on a local Neo4j, with Neo4j Browser.
 demo: setup
@@ -29,6 +38,7 @@ lint: setup
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(NPM) run check
 
 lock: $(BIN)/uv
 	$(UV) pip compile --quiet pyproject.toml --extra dev --universal --python-version 3.11 \

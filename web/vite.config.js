@@ -2,7 +2,18 @@ import { defineConfig } from "vite";
 
 const server = process.env.DANCEKG_URL ?? "http://127.0.0.1:8000";
 
+// GraphiQL's style sheet embeds 300 kB of fonts in data: addresses. Its page uses ours.
+const withoutGraphiQLFonts = {
+  name: "without-graphiql-fonts",
+  enforce: "pre",
+  transform: {
+    filter: { id: /graphiql\/dist\/style\.css/ },
+    handler: (css) => css.replace(/@font-face\s*{[^}]*}/g, ""),
+  },
+};
+
 export default defineConfig({
+  plugins: [withoutGraphiQLFonts],
   build: {
     outDir: "../api/static",
     emptyOutDir: true,
@@ -11,6 +22,11 @@ export default defineConfig({
     // three.js and GraphiQL are large, and load only where they are used.
     chunkSizeWarningLimit: 1200,
     reportCompressedSize: false,
+    rolldownOptions: {
+      input: ["index.html", "graphiql.html"],
+      // GraphiQL's React libraries say "use client", which means nothing in a browser.
+      checks: { moduleLevelDirective: false },
+    },
     license: { fileName: "licences.txt" },
   },
   server: {

@@ -10,16 +10,19 @@ from api.schema import (
     curation,
     editing,
     entities,
+    exploring,
     feedback,
     ingestion,
     jobs,
     learners,
     learners_changes,
+    media,
     motion,
     planning,
     predictions,
     recognition,
     recommendations,
+    recordings,
     relay,
 )
 
@@ -27,8 +30,11 @@ QUERIES = (
     relay.NodeQueries,
     access.AccessQueries,
     entities.EntityQueries,
+    exploring.ExploringQueries,
+    recordings.RecordingQueries,
     recommendations.RecommendationQueries,
     predictions.PredictionQueries,
+    media.MediaQueries,
     curation.CurationQueries,
     editing.EditingQueries,
     feedback.FeedbackQueries,
@@ -51,6 +57,7 @@ MUTATIONS = (
     editing.EditingMutations,
     curation.CurationMutations,
     predictions.PredictionMutations,
+    media.MediaMutations,
 )
 SUBSCRIPTIONS = (jobs.JobSubscriptions,)
 

@@ -1,4 +1,5 @@
 export * from "./buttons";
+export * from "./Capped";
 export * from "./dialog";
 export * from "./DropZone";
 export * from "./fields";

@@ -1,0 +1,49 @@
+"""Recordings, in a form that a browser can play."""
+
+import asyncio
+from typing import Annotated
+
+import strawberry
+from strawberry.scalars import JSON
+
+from api.context import Info
+from api.schema.entities import Entity, StyleArgument, find_entry
+from api.schema.relay import After, Connection, First, Page
+from motion.playable import playable
+from teach import library
+
+# About ten motions a request.
+MOTION_COST = 2000
+
+
+@strawberry.type(description="A dancer's recorded motion.")
+class Recording:
+    stored: strawberry.Private[library.Recording]
+    entity: Entity = strawberry.field(description="Its entity, whose properties hold its tempo and credit.")
+
+    @strawberry.field(
+        description="`fps`, `seconds`, `beats` (or null) and `joints`: base64 of little-endian int16, "
+        "frames × 24 × 3 in SMPL's order with y up, in steps of `unit` metres. -32768 is a missing point. "
+        "`guessed` is null, or base64 of 3 bytes a frame with a bit set for each joint that was not seen."
+    )
+    async def motion(self, info: Info) -> JSON:
+        info.context.spend(MOTION_COST)
+        return JSON(await asyncio.to_thread(lambda: playable(self.stored.motion(info.context.services))))
+
+
+@strawberry.type
+class RecordingQueries:
+    @strawberry.field(
+        description="The recordings of a move or a style, a teacher's own first. A recording gives itself."
+    )
+    async def recordings(
+        self,
+        info: Info,
+        of: Annotated[str, strawberry.argument(description="A name, alias or id.")],
+        style: StyleArgument = None,
+        first: First = 20,
+        after: After = None,
+    ) -> Connection[Recording]:
+        page, entry = Page.asked(info, first, after), await find_entry(info, of, style=style)
+        found = await asyncio.to_thread(library.recordings_of, info.context.services, entry)
+        return page.of(found, lambda stored: Recording(stored=stored, entity=Entity.of(stored.entry)))

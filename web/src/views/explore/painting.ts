@@ -1,0 +1,148 @@
+import type { SimulationNodeDatum } from "d3-force";
+import type { ZoomTransform } from "d3-zoom";
+import type { Entity, EntityClass } from "../../api";
+import type { Relation } from "../../relations";
+import type { Link } from "./graph";
+
+export interface Dot extends SimulationNodeDatum {
+  entity: Entity;
+  x: number;
+  y: number;
+  radius: number;
+}
+
+export interface Line {
+  source: Dot;
+  target: Dot;
+  link: Link;
+}
+
+/** What stands out. With nothing in it, all is drawn alike. */
+export interface Focus {
+  dots: Set<Dot>;
+  lines: Set<Line>;
+  selected: Dot | undefined;
+}
+
+export const CLASS_COLOURS: Record<EntityClass, string> = {
+  MOVE: "#ff94a8",
+  STYLE: "#fff3e6",
+  SKILL: "#72d8c6",
+  FAULT: "#f3b155",
+  BODY_PART: "#b9d98a",
+  RESOURCE: "#8ebcf5",
+  CONTEXT: "#b7a9b4",
+};
+const RELATION_COLOURS: Partial<Record<Relation, string>> = {
+  FOLLOWED_BY: "#ffb3c1",
+  PREREQUISITE_OF: "#ffe08f",
+  REQUIRES_SKILL: CLASS_COLOURS.SKILL,
+  HAS_FAULT: "#e08a4a",
+  TEACHES: CLASS_COLOURS.RESOURCE,
+  ENGAGES: CLASS_COLOURS.BODY_PART,
+};
+export const PREDICTED_COLOUR = "#c3aeff";
+export const relationColour = (relation: Relation) => RELATION_COLOURS[relation] ?? CLASS_COLOURS.CONTEXT;
+
+const DASHES = { fact: [], seen: [1, 5], predicted: [8, 6] };
+const MAX_LABELS = 120;
+const LABEL_LETTERS = 28;
+// Past this many lines, arrowheads and bends only cost time.
+const DETAILED_LINES = 600;
+
+export function paint(
+  pen: CanvasRenderingContext2D,
+  view: ZoomTransform,
+  dots: Dot[],
+  lines: Line[],
+  focus: Focus,
+) {
+  const { clientWidth: width, clientHeight: height } = pen.canvas;
+  pen.reset();
+  pen.scale(pen.canvas.width / width, pen.canvas.height / height);
+  pen.lineCap = "round";
+  pen.lineJoin = "round";
+  const place = (dot: Dot) => view.apply([dot.x, dot.y]);
+  const size = (dot: Dot) => Math.max(dot.radius * Math.min(view.k, 1.2), 2);
+  const detailed = lines.length <= DETAILED_LINES;
+
+  for (const line of lines) {
+    const [[x1, y1], [x2, y2]] = [place(line.source), place(line.target)];
+    const { basis, relation } = line.link;
+    const lit = focus.lines.has(line);
+    pen.globalAlpha = !detailed ? (lit ? 0.14 : 0.05) : lit ? 0.95 : focus.dots.size ? 0.12 : 0.42;
+    pen.strokeStyle = pen.fillStyle = basis === "predicted" ? PREDICTED_COLOUR : relationColour(relation);
+    pen.lineWidth = detailed && lit ? 1.8 : 1;
+    pen.setLineDash(DASHES[basis]);
+    pen.beginPath();
+    if (line.source === line.target) {
+      pen.arc(x1 + size(line.source), y1 - size(line.source), size(line.source), 0, 2 * Math.PI);
+      pen.stroke();
+      continue;
+    }
+    // The bend keeps a link apart from the one that comes back, and from another between the same two.
+    const bend = relation === "FOLLOWED_BY" ? 0.1 : 0.22;
+    const [bendX, bendY] = [(x1 + x2) / 2 + (y2 - y1) * bend, (y1 + y2) / 2 - (x2 - x1) * bend];
+    pen.moveTo(x1, y1);
+    if (detailed) pen.quadraticCurveTo(bendX, bendY, x2, y2);
+    else pen.lineTo(x2, y2);
+    pen.stroke();
+    if (detailed) arrowhead(pen, x2, y2, Math.atan2(y2 - bendY, x2 - bendX), size(line.target) + 2);
+  }
+
+  pen.setLineDash([]);
+  const isLit = (dot: Dot) => !focus.dots.size || focus.dots.has(dot);
+  for (const dot of dots) {
+    pen.globalAlpha = isLit(dot) ? 1 : 0.3;
+    pen.fillStyle = CLASS_COLOURS[dot.entity.entityClass];
+    pen.beginPath();
+    pen.arc(...place(dot), size(dot), 0, 2 * Math.PI);
+    pen.fill();
+  }
+  if (focus.selected) {
+    Object.assign(pen, { globalAlpha: 1, strokeStyle: "#fff", lineWidth: 2.5 });
+    pen.beginPath();
+    pen.arc(...place(focus.selected), size(focus.selected) + 4, 0, 2 * Math.PI);
+    pen.stroke();
+  }
+
+  // The most important names go first, and one that would cover another is left out.
+  const rank = (dot: Dot) => (dot === focus.selected ? 1000 : 0) + (isLit(dot) ? 100 : 0) + dot.radius;
+  const taken: [x: number, y: number, half: number][] = [];
+  Object.assign(pen, {
+    font: '600 13px "Figtree Variable", sans-serif',
+    textAlign: "center",
+    textBaseline: "middle",
+  });
+  Object.assign(pen, { fillStyle: "#fff6f0", strokeStyle: "#2a182f", lineWidth: 4 });
+  for (const dot of dots.toSorted((one, other) => rank(other) - rank(one))) {
+    const [x, y] = place(dot);
+    if (x < 0 || y < 0 || x > width || y > height) continue;
+    const { name } = dot.entity;
+    const label = name.length > LABEL_LETTERS ? `${name.slice(0, LABEL_LETTERS - 1)}…` : name;
+    const half = label.length * 3.4 + (detailed ? 2 : 24);
+    const middle = Math.min(Math.max(x, half), width - half);
+    const row = [y + size(dot) + 13, y - size(dot) - 12].find(
+      (row) =>
+        !taken.some(
+          (box) => Math.abs(box[0] - middle) < box[2] + half && Math.abs(box[1] - row) < (detailed ? 15 : 40),
+        ),
+    );
+    if (row === undefined) continue;
+    pen.globalAlpha = isLit(dot) ? 1 : 0.4;
+    pen.strokeText(label, middle, row);
+    pen.fillText(label, middle, row);
+    if (taken.push([middle, row, half]) === MAX_LABELS) break;
+  }
+}
+
+function arrowhead(pen: CanvasRenderingContext2D, x: number, y: number, angle: number, gap: number) {
+  const back = (length: number, turn: number) =>
+    [x - length * Math.cos(angle + turn), y - length * Math.sin(angle + turn)] as const;
+  const spread = 3.6 / (gap + 9);
+  pen.beginPath();
+  pen.moveTo(...back(gap, 0));
+  pen.lineTo(...back(gap + 9, spread));
+  pen.lineTo(...back(gap + 9, -spread));
+  pen.fill();
+}

@@ -1,0 +1,67 @@
+import { useQuery, type Entity } from "../../api";
+import { entityHref } from "../../router";
+import { Badge, Capped, Card, classes, Loaded, type Tone } from "../../ui";
+
+interface Recommendation {
+  move: Pick<Entity, "id" | "name" | "level">;
+  basis: keyof typeof BASES;
+  why: string;
+}
+
+const BASES = {
+  SYLLABUS: ["good", "In the syllabus"],
+  STARTER: ["good", "Starter curriculum"],
+  OBSERVED: ["warn", "Seen danced"],
+  PREDICTED: ["predicted", "Predicted"],
+} satisfies Record<string, [Tone, string]>;
+const NEXT = `query ($id: String!) { recommendations(move: $id, first: 100) { basis why move { id name level } } }`;
+const PREDICTIONS = 3;
+
+export function Next({ move }: { move: Entity }) {
+  const query = useQuery<{ recommendations: Recommendation[] }>(NEXT, { id: move.id });
+  return (
+    <Card title="What can follow">
+      <Loaded query={query}>
+        {({ recommendations }) => {
+          const known = recommendations.filter(({ basis }) => basis !== "PREDICTED");
+          const predicted = recommendations.slice(known.length, known.length + PREDICTIONS);
+          return (
+            <>
+              {known.length ? (
+                <Capped items={known} first={8}>
+                  {(shown) => <Followers followers={shown} />}
+                </Capped>
+              ) : (
+                <p class="muted">
+                  No syllabus says what follows it yet. A “Followed by” column in your sheet would.
+                </p>
+              )}
+              {predicted.length > 0 && <Followers followers={predicted} />}
+            </>
+          );
+        }}
+      </Loaded>
+    </Card>
+  );
+}
+
+function Followers({ followers }: { followers: Recommendation[] }) {
+  return (
+    <div class="grid move-followers">
+      {followers.map(({ move, basis, why }) => (
+        <a
+          key={move.id}
+          class={classes("tile", basis === "PREDICTED" && "predicted")}
+          href={entityHref(move)}
+        >
+          <span class="row spread">
+            <h3>{move.name}</h3>
+            <small>{move.level}</small>
+          </span>
+          <small>{why}</small>
+          <Badge tone={BASES[basis][0]}>{BASES[basis][1]}</Badge>
+        </a>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,94 @@
+import { Upload } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { useQuery, useViewer, type Entity } from "../../api";
+import { Dancer, usePlayback, type Playable } from "../../dancer";
+import { href } from "../../router";
+import { Button, ErrorNote, SelectField } from "../../ui";
+import { asText, type Details, type Properties } from "./data";
+
+interface Recording {
+  entity: Pick<Entity, "id" | "name"> & { properties: Properties };
+  motion: Playable;
+}
+
+const LIST = `query ($id: String!) { recordings(of: $id, first: 200) { nodes { entity { id name } } } }`;
+const ONE = `query ($id: String!) { recordings(of: $id, first: 1) { nodes { entity { id name properties } motion } } }`;
+const PHRASE = `query ($id: ID) { entity(id: $id) { properties } }`;
+
+/** The move danced, if it has a recording, and its rhythm and cue. */
+export function Performance({ entity }: { entity: Details }) {
+  const teaches = useViewer().can("teacher");
+  const [chosen, setChosen] = useState<string>();
+  const list = useQuery<{ recordings: { nodes: Pick<Recording, "entity">[] } }>(LIST, { id: entity.id });
+  const all = list.data?.recordings.nodes.map((node) => node.entity) ?? [];
+  const id = chosen ?? all[0]?.id;
+  const shown = useQuery<{ recordings: { nodes: Recording[] } }>(id ? ONE : null, { id });
+  const recording = shown.data?.recordings.nodes[0];
+  const style = entity.styles[0]?.id;
+  const counted = useQuery<{ entity: { properties: Properties } }>(id && style ? PHRASE : null, {
+    id: style,
+  });
+  const phrase = Number((counted.data?.entity ?? entity).properties.phrase_length);
+  const invite = teaches && entity.entityClass === "MOVE" && list.data && !all.length;
+  return (
+    <>
+      <ErrorNote error={list.error ?? shown.error} />
+      {id && !recording && !shown.error && <div class="move-stage-awaited on-stage" />}
+      {recording && (
+        <Danced
+          recording={recording}
+          phrase={Number.isInteger(phrase) && phrase > 0 && phrase <= 16 ? phrase : 8}
+        />
+      )}
+      {all.length > 1 && (
+        <SelectField
+          label="Recording"
+          value={id ?? ""}
+          options={all.map(({ id, name }) => ({ value: id, label: name }))}
+          onChange={setChosen}
+        />
+      )}
+      {recording?.entity.properties.credit != null && (
+        <small>{asText(recording.entity.properties.credit)}</small>
+      )}
+      {(entity.timing || entity.cue || invite) && (
+        <div class={id ? "move-rhythm card" : "move-rhythm on-stage"}>
+          {entity.timing && <Timing timing={entity.timing} />}
+          {entity.cue && <q class="move-cue">{entity.cue}</q>}
+          {invite && (
+            <div class="row spread no-print">
+              <small>With a video of you dancing it, this becomes a 3D dancer.</small>
+              <Button small icon={Upload} href={href("import", null, { move: entity.id })}>
+                Add a recording
+              </Button>
+            </div>
+          )}
+        </div>
+      )}
+    </>
+  );
+}
+
+function Danced({ recording, phrase }: { recording: Recording; phrase: number }) {
+  const playback = usePlayback(recording.motion.seconds);
+  return <Dancer playback={playback} performers={[{ motion: recording.motion }]} phrase={phrase} autoplay />;
+}
+
+// Counts as teachers write them: 123, SQQ, 1a2, 4&1. Anything else is shown as it stands.
+const COUNTED = /^[\dSQ&ae+,()\s-]{1,40}$/;
+
+function Timing({ timing }: { timing: string }) {
+  const bars = COUNTED.test(timing) ? timing.split(/[\s,]+/).filter(Boolean) : [];
+  return (
+    <p class="move-timing numeral">
+      <span class={bars.length ? "sr-only" : "move-timing-words"}>Timing: {timing}</span>
+      {bars.map((bar) => (
+        <span aria-hidden="true">
+          {[...bar].map((sign) => (
+            <b class={/[\dQ]/.test(sign) ? "beat" : sign === "S" ? "beat slow" : "between"}>{sign}</b>
+          ))}
+        </span>
+      ))}
+    </p>
+  );
+}
