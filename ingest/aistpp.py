@@ -4,11 +4,12 @@ import hashlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from ingest.recordings import Arrays, recording_arrays
+from ingest.recordings import Arrays, recording_arrays, stored_load, with_load
 from kg.names import slug
 from kg.ontology import EntityClass, Relation
 from kg.records import Entity, Feed, Link, Notice, Record, Rejection, Retraction, Source, SourceKind
 from motion.formats.aistpp import SequenceName, parse_name, read_sequence, unpickle_arrays
+from motion.load.model import load_model
 from motion.recognition.dataset import IGNORE_LIST, DataSet, SequenceFile, open_data_set
 from motion.recognition.recognizer import load_recognizer
 from runtime.errors import DanceKGError
@@ -35,7 +36,8 @@ def aistpp_feed(path: Path, workspace: Workspace) -> Feed:
     with open_data_set(path) as data:
         versions = [(file.name, file.version) for file in data.files]
         ignored = None if data.ignored is None else sorted(data.ignored)
-    fingerprint = hashlib.sha256(repr((versions, ignored, load_recognizer().version)).encode()).hexdigest()
+    models = load_recognizer().version, load_model().version
+    fingerprint = hashlib.sha256(repr((versions, ignored, models)).encode()).hexdigest()
     return Feed(
         Source(SourceKind.AISTPP, credit=CREDIT, partial=True), _records(path, workspace), fingerprint
     )
@@ -58,6 +60,7 @@ def basic_move(style: str, number: int) -> Entity:
 
 def _records(path: Path, workspace: Workspace) -> Iterator[Record]:
     described: set[str] = set()
+    moves: dict[str, tuple[Entity, list[float | None]]] = {}
     skipped: list[Rejection | Retraction] = []
     with open_data_set(path) as data:
         for stem, analysed in parallel_map(_analysed, _wanted(data, skipped)):
@@ -65,17 +68,21 @@ def _records(path: Path, workspace: Workspace) -> Iterator[Record]:
                 yield Rejection(f"{stem}.pkl", None, str(analysed))
                 continue
             name = parse_name(stem)
-            recording = _recording(stem, name, workspace.put_arrays(analysed[0]), analysed[1])
+            load = stored_load(analysed[0])
+            recording = with_load(
+                _recording(stem, name, workspace.put_arrays(analysed[0]), analysed[1]), [load]
+            )
             style = Entity(EntityClass.STYLE, name.style, aliases=_ALIASES.get(name.style, ()))
             move = None if name.advanced else basic_move(name.style, name.choreography)
-            for entity in (style, move):
-                if entity and entity.key not in described:
-                    described.add(entity.key)
-                    yield entity
+            if style.key not in described:
+                described.add(style.key)
+                yield style
             yield recording
             yield Link(recording, Relation.BELONGS_TO_STYLE, style)
             if move:
+                moves.setdefault(move.key, (move, []))[1].append(load)
                 yield Link(recording, Relation.TEACHES, move)
+    yield from (with_load(move, loads) for move, loads in moves.values())
     yield from skipped
     left_out = sum(isinstance(record, Retraction) for record in skipped)
     if data.ignored is None:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ingest.aistpp import basic_move
 from ingest.phrases import in_graph
-from ingest.recordings import load_recording, store_recording
+from ingest.recordings import load_recording, store_recording, stored_load
 from kg.catalogue import Catalogue
 from kg.ontology import MOVE, RESOURCE, STYLE, Relation
 from kg.records import Entity, Feed, Link, Notice, Record, Rejection, Source, SourceKind, Suggestion, Value
@@ -155,6 +155,7 @@ def _stored(file: Path, workspace: Workspace, reading: Reading) -> Entity:
         "file": file.name,
         "seconds": round(motion.seconds, 2),
         "bpm": motion.bpm and round(motion.bpm, 1),
+        "load": stored_load(workspace.get_arrays(known["arrays"])),
     }
     return Entity(RESOURCE, file.stem, id=f"resource:motion/{key}", properties=known | facts)
 

@@ -9,12 +9,13 @@ from itertools import pairwise
 import numpy as np
 
 from cypher import query
-from ingest.recordings import load_embeddings
+from ingest.recordings import load_embeddings, stored_load
 from kg.catalogue import Catalogue
 from kg.ontology import RESOURCE, Relation
 from kg.records import Entity, Feed, Link, Record, Rejection, Source, SourceKind
 from kg.store import Store
 from motion.counts import PHRASE_COUNTS
+from motion.load.model import load_model
 from motion.recognition.recognizer import load_recognizer
 from motion.skeleton import Array
 from runtime.errors import NotFoundError
@@ -46,7 +47,8 @@ class Danced:
 
 def phrases_feed(store: Store, catalogue: Catalogue, workspace: Workspace) -> Feed:
     recordings = [Recording(**row) for row in store.read(query("recordings"))]
-    fingerprint = hashlib.sha256(repr((recordings, load_recognizer().version)).encode()).hexdigest()
+    models = load_recognizer().version, load_model().version
+    fingerprint = hashlib.sha256(repr((recordings, models)).encode()).hexdigest()
     return Feed(Source(SourceKind.MOTION, "phrases"), _records(recordings, catalogue, workspace), fingerprint)
 
 
@@ -79,7 +81,9 @@ def _records(recordings: Sequence[Recording], catalogue: Catalogue, workspace: W
     established = [index for index, phrase in enumerate(danced) if catalogue.get(phrase.id)]
     leaders = [danced[index] for index in group_phrases(np.array(embeddings), established)]
     times = Counter(leaders)
-    nodes = {leader: _phrase(leader, count, catalogue) for leader, count in times.items() if count > 1}
+    nodes = {
+        leader: _phrase(leader, count, catalogue, workspace) for leader, count in times.items() if count > 1
+    }
     for leader, node in nodes.items():
         yield node
         if leader.recording.style_id:
@@ -110,8 +114,9 @@ def in_graph(entity_id: str, catalogue: Catalogue) -> Entity:
     return catalogue.find(entity_id).as_entity()
 
 
-def _phrase(example: Danced, times: int, catalogue: Catalogue) -> Entity:
+def _phrase(example: Danced, times: int, catalogue: Catalogue, workspace: Workspace) -> Entity:
     last_count = example.first_count + PHRASE_COUNTS - 1
+    counts = slice(example.first_count - 1, last_count)
     return Entity(
         RESOURCE,
         f"Phrase: counts {example.first_count}–{last_count} of {catalogue.find(example.recording.id).name}",
@@ -122,5 +127,6 @@ def _phrase(example: Danced, times: int, catalogue: Catalogue) -> Entity:
             "first_count": example.first_count,
             "counts": PHRASE_COUNTS,
             "times_danced": times,
+            "load": stored_load(workspace.get_arrays(example.recording.arrays), counts),
         },
     )

@@ -10,6 +10,7 @@ from ingest.aistpp import aistpp_feed, basic_move
 from ingest.motion import Reading, label_of, motion_feeds
 from ingest.phrases import phrases_feed
 from ingest.recordings import load_embeddings
+from kg.ontology import MOVE
 from kg.records import Feed
 from motion.clip import Motion
 from motion.reading import read_motion
@@ -19,6 +20,7 @@ from motion.recognition.signature import Signature, closest, signature_of
 from motion.recognition.windows import windows_of
 from runtime.errors import DanceKGError, NotFoundError
 from runtime.progress import track
+from teach.load import move_load_feeds
 from teach.services import Services
 
 _ALTERNATIVES = 3
@@ -130,4 +132,6 @@ def recording_feeds(
 ) -> Iterator[Feed]:
     label = label_of(services.catalogue(), move, style, new)
     yield from motion_feeds(files, services.workspace, services.catalogue(), label, reading)
+    if label and label.entity_class is MOVE:
+        yield from move_load_feeds(services, label)
     yield phrases_feed(services.store, services.catalogue(), services.workspace)

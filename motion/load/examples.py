@@ -1,0 +1,119 @@
+"""Training examples: a corrupted window, with the label of the clean one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motion.clip import sample
+from motion.formats.aistpp import parse_name
+from motion.load.features import inputs_of
+from motion.load.labels import labels_of, tempo_difficulty
+from motion.load.scale import USUAL_BPM, level_difficulty
+from motion.load.windows import TICK_FRAMES, WINDOW_FRAMES, by_tick, smoothed
+from motion.recognition.augment import varied
+from motion.recognition.examples import aistpp_takes
+from motion.recognition.features import BONE_FPS, FPS, facing_of
+from motion.recognition.labels import UNKNOWN
+from motion.skeleton import Array, turned, unit
+
+# The ranks that the graph gives the levels "basic" and "advanced".
+BASIC, ADVANCED = 1, 4
+# How far a bone's direction moves for a given error in its ends: a short bone's moves most.
+_LEVERAGE = np.array([1.4, 2.8, 5.6, 3.6, 3.6, 4, 4, 2.5, 2.5, 2.5, 2.5], np.float32)[:, None]
+
+
+@dataclass(frozen=True, eq=False)
+class RatedTake:
+    name: str
+    # (frames, 11, 3) at BONE_FPS, with none missing.
+    bones: Array
+    # Each from 0 to 1 at the take's own tempo, or NaN.
+    difficulty: float
+    lf_hf: float = np.nan
+    alpha: float = np.nan
+    # Which move it is, among recognition's classes.
+    move: int = UNKNOWN
+
+    @property
+    def parts(self) -> tuple[float, float, float, float]:
+        return self.difficulty, self.lf_hf, self.alpha, self.move
+
+
+class Batch(NamedTuple):
+    # (n, frames, inputs)
+    inputs: Array
+    # (n, ticks)
+    labels: Array
+    moves: NDArray[np.int64]
+
+
+def aistpp_rated(path: Path) -> list[RatedTake]:
+    takes = []
+    for take in aistpp_takes(path):
+        name = parse_name(take.name)
+        level = level_difficulty(ADVANCED if name.advanced else BASIC)
+        tempo = float(tempo_difficulty(name.bpm / USUAL_BPM))
+        takes.append(RatedTake(take.name, smoothed(take.bones), level + tempo, move=take.label))
+    return takes
+
+
+class Examples:
+    def __init__(self, takes: Sequence[RatedTake], rng: np.random.Generator) -> None:
+        self._rng = rng
+        self._bones = np.concatenate([take.bones for take in takes])
+        self._lengths = np.array([len(take.bones) for take in takes])
+        self._starts = self._lengths.cumsum() - self._lengths
+        self._parts = np.array([take.parts for take in takes], np.float32)
+
+    def draw(self, count: int, frames: int = WINDOW_FRAMES) -> Batch:
+        bones, parts = self._clean(count, frames)
+        joined = slice(0, int(count * JOINED))
+        if joined.stop:
+            bones[joined], parts[joined] = self._joined(bones[joined], parts[joined])
+        labels = labels_of(bones, by_tick(parts)).astype(np.float32)
+        inputs = inputs_of(self._jittered(varied(bones, self._rng, FILMED)))
+        return Batch(inputs, labels, parts[:, 1::TICK_FRAMES, -1].astype(np.int64))
+
+    def _clean(self, count: int, frames: int) -> tuple[Array, Array]:
+        """Most windows are near their own tempo. Some are far slower, and some are marked small or held."""
+        rng = self._rng
+        takes = rng.choice(len(self._lengths), count, p=self._lengths / self._lengths.sum())
+        kind = rng.random(count)
+        speed = np.exp(np.where(kind < 0.12, rng.uniform(-1.3, 0.5, count), rng.normal(0, SPEED, count)))
+        last = self._lengths[takes, None] - 1
+        steps = np.arange(frames) * speed[:, None] * BONE_FPS / FPS
+        steps += rng.random((count, 1)) * (last - steps[:, -1:]).clip(0)
+        # A short take is played to and fro.
+        bones = sample(self._bones, self._starts[takes, None] + last - np.abs(steps % (2 * last) - last))
+        small = kind > 0.95
+        pose = bones[small, :1]
+        bones[small] = pose + (bones[small] - pose) * rng.uniform(-0.1, 0.2, (len(pose), 1, 1, 1)).clip(0)
+        parts = np.repeat(self._parts[takes, None], frames, axis=1)
+        parts[..., 0] += tempo_difficulty(speed)[:, None]
+        return unit(bones), parts
+
+    def _joined(self, bones: Array, parts: Array) -> tuple[Array, Array]:
+        """Each blends into another take, as phrases of a routine do, and each side keeps its own level."""
+        count, frames = bones.shape[:2]
+        following, their_parts = self._clean(count, frames)
+        seam = self._rng.integers(0, frames, count)
+        turn = (facing_of(bones) - facing_of(following))[np.arange(count), seam, None]
+        width = self._rng.uniform(3, 9, (count, 1))
+        share = ((np.arange(frames) - seam[:, None]) / width + 0.5).clip(0, 1).astype(np.float32)[..., None]
+        blended = bones + share[..., None] * (turned(following, turn) - bones)
+        return unit(blended), np.where(share < 0.5, parts, their_parts)
+
+    def _jittered(self, bones: Array) -> Array:
+        """Half the windows' joints shake, by up to 3 cm after smoothing."""
+        shaken = np.flatnonzero(self._rng.random(len(bones)) < 0.5)
+        metres = self._rng.uniform(0, 0.03, (len(shaken), 1, 1, 1)).astype(np.float32)
+        noise = self._rng.standard_normal((len(shaken), *bones.shape[1:]), np.float32)
+        bones[shaken] = unit(bones[shaken] + (noise + 0.3 * np.roll(noise, 1, axis=1)) * metres * _LEVERAGE)
+        return bones
+
+
+JOINED, FILMED, SPEED = 0.15, 0.35, 0.12

@@ -1,0 +1,92 @@
+"""The network's three inputs, from the directions of eleven bones: joints, bones and velocities."""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motion.recognition.features import ARMS, BONE_COUNT, FPS, LEGS, channels, in_mirror
+from motion.skeleton import Array
+
+# Each point as a sum of bones, in metres from the middle of the hips.
+_SHOULDERS = [{0: 0.52, 1: side * 0.18} for side in (1, -1)]
+_ELBOWS = [point | {3 + side: 0.28} for side, point in enumerate(_SHOULDERS)]
+_WRISTS = [point | {5 + side: 0.25} for side, point in enumerate(_ELBOWS)]
+_KNEES = [{2: side * 0.09, bone: 0.4} for side, bone in ((1, 7), (-1, 8))]
+_ANKLES = [point | {9 + side: 0.4} for side, point in enumerate(_KNEES)]
+_REACH = np.array(
+    [
+        [point.get(b, 0) for b in range(BONE_COUNT)]
+        for point in _SHOULDERS + _ELBOWS + _WRISTS + _KNEES + _ANKLES
+    ],
+    np.float32,
+)
+# Two moments nearer than this are one movement, not a repeat.
+_REPEAT_FRAMES = FPS // 2
+_RECURRENCES = 18
+_TRUNK = slice(0, 3)
+# The widths of the joint, bone and velocity branches, which lie side by side in a frame's inputs.
+BRANCHES = (3 * len(_REACH), 3 * BONE_COUNT, 4 * BONE_COUNT + _RECURRENCES)
+
+
+def points_of(directions: Array) -> Array:
+    """(..., 11, 3) -> (..., 10, 3): shoulders, elbows, wrists, knees and ankles, each left then right."""
+    points: Array = _REACH @ directions
+    return points
+
+
+def inputs_of(bones: Array, *, and_mirrored: bool = False) -> Array:
+    """(n, frames, 11, 3) -> (n, frames, inputs). The mirror images, if asked for, come after all n."""
+    own = channels(bones)
+    mirrored, flat = in_mirror(own), (*bones.shape[:2], -1)
+    repeats = recurrence(own, mirrored)
+    return np.concatenate(
+        [
+            np.concatenate(
+                [
+                    2 * points_of(view[..., :3]).reshape(flat),
+                    view[..., :3].reshape(flat),
+                    view[..., 3:].reshape(flat),
+                    repeats,
+                ],
+                axis=-1,
+            )
+            for view in (own, mirrored)[: 1 + and_mirrored]
+        ]
+    )
+
+
+def recurrence(own: Array, mirrored: Array) -> Array:
+    """How little the movement repeats, on the same side or on the other, from channels: (n, frames, 18).
+
+    For arms, legs and trunk in turn: each frame's distance to its nearest match and to the average frame;
+    and the whole window's distance to itself at its best delay, on each side, and as a share of the average.
+    """
+    columns = []
+    apart, pairs, firsts, sizes = _delays(own.shape[1])
+    for part in (ARMS, LEGS, _TRUNK):
+        one, other = (view[:, :, part, :6].reshape(*own.shape[:2], -1) for view in (own, mirrored))
+        energy = np.einsum("nfi,nfi->nf", one, one)
+        both = energy[:, :, None] + energy[:, None]
+        same, opposite = (both - 2 * one @ np.ascontiguousarray(v.swapaxes(1, 2)) for v in (one, other))
+        # The matrices are symmetric, and numpy reduces over rows far faster than along them.
+        nearest, usual = (np.minimum(same, opposite) + apart).min(axis=1), same.mean(axis=1)
+        delayed = [
+            (np.add.reduceat(d.reshape(len(d), -1).take(pairs, axis=1), firsts, axis=1) / sizes).min(axis=1)
+            for d in (same, opposite)
+        ]
+        spread = usual.mean(axis=1)
+        whole = [*delayed, spread, 10 * np.minimum(*delayed) / (spread + 0.05)]
+        columns += [nearest, usual, *(np.broadcast_to(value[:, None], usual.shape) for value in whole)]
+    distances: Array = np.log(np.stack(columns, axis=-1).clip(0) + 0.1)
+    return distances
+
+
+@cache
+def _delays(frames: int) -> tuple[Array, NDArray[np.intp], NDArray[np.intp], Array]:
+    """A penalty on frames too near to be a repeat, and the cells of a frames × frames matrix by delay."""
+    lags = np.arange(frames) - np.arange(frames)[:, None]
+    cells = [np.flatnonzero(lags == lag) for lag in range(_REPEAT_FRAMES, frames - _REPEAT_FRAMES)]
+    sizes = np.array([len(diagonal) for diagonal in cells])
+    apart = np.where(np.abs(lags) < _REPEAT_FRAMES, 1e6, 0).astype(np.float32)
+    return apart, np.concatenate(cells), sizes.cumsum() - sizes, sizes.astype(np.float32)

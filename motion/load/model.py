@@ -1,0 +1,69 @@
+"""A trained network in use, and the file that holds it."""
+
+import json
+import zlib
+from dataclasses import asdict
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+import safetensors.numpy
+
+from motion.load.features import inputs_of
+from motion.load.layers import Design, Layers
+from motion.skeleton import Array
+from runtime.errors import BadInputError
+from runtime.registry import shared_model
+
+if TYPE_CHECKING:
+    from motion.load.network import LoadNetwork
+
+SHIPPED = Path(__file__).with_name("load.safetensors")
+FORMAT_VERSION = 1
+
+
+class LoadModel:
+    def __init__(self, design: Design, weights: dict[str, Array], trained_on: str) -> None:
+        self.design, self.trained_on = design, trained_on
+        self.weights = {name: array.astype(np.float32) for name, array in weights.items()}
+        self._layers = Layers(design, self.weights)
+
+    @classmethod
+    def of(cls, network: "LoadNetwork", trained_on: str) -> "LoadModel":
+        state = {name: value.cpu().numpy() for name, value in network.state_dict().items()}
+        return cls(network.design, state, trained_on)
+
+    @cached_property
+    def version(self) -> int:
+        """Stored scores are current only while this is the same."""
+        return zlib.crc32(self.weights["fusion.weight"].tobytes())
+
+    def scores(self, windows: Array) -> Array:
+        """Bones (n, frames, 11, 3) -> (n, ticks). A window and its mirror image get the mean of the two."""
+        both = self._layers.head(self._layers.encode(inputs_of(windows, and_mirrored=True)))
+        scores: Array = both.reshape(2, len(windows), -1).mean(axis=0)
+        return scores
+
+    def to_bytes(self) -> bytes:
+        about = {"format": FORMAT_VERSION, "design": asdict(self.design), "trained_on": self.trained_on}
+        return safetensors.numpy.save(self.weights, {"about": json.dumps(about)})
+
+
+def load_model(path: Path | None = None) -> LoadModel:
+    file = path or SHIPPED
+    try:
+        return shared_model(f"load {file}", lambda: _read(file), file.stat().st_mtime_ns)
+    except (OSError, KeyError, TypeError, ValueError, safetensors.SafetensorError) as error:
+        raise BadInputError(
+            f"{file} is not a load model ({error}).", "Give a file that `dancekg load-model` wrote."
+        ) from error
+
+
+def _read(path: Path) -> LoadModel:
+    with safetensors.safe_open(path, "numpy") as file:
+        about = json.loads((file.metadata() or {})["about"])
+    if about["format"] > FORMAT_VERSION:
+        raise BadInputError(f"{path.name} comes from a later release.", "Upgrade DanceKG.")
+    design = Design(**about["design"] | {"head": tuple(about["design"]["head"])})
+    return LoadModel(design, safetensors.numpy.load_file(path), about["trained_on"])

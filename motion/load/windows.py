@@ -1,0 +1,86 @@
+"""A recording as the short, overlapping windows that are scored. They run on the clock, not on the beat."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d
+
+from motion.clip import SEEN, Motion
+from motion.recognition.features import BONE_FPS, FPS, bone_directions
+from motion.skeleton import Array, Joint, unit
+
+# A tick is the time that one score covers: about half a count at 110 beats a minute.
+TICK_FRAMES = 4
+TICK_SECONDS = TICK_FRAMES / FPS
+WINDOW_TICKS = 15
+WINDOW_FRAMES = WINDOW_TICKS * TICK_FRAMES
+CONTEXT_SECONDS = WINDOW_TICKS * TICK_SECONDS
+MIN_TICKS = 4
+MIN_SECONDS = MIN_TICKS * TICK_SECONDS
+_HOP_TICKS = 7
+_SMOOTHING_SECONDS = 0.035
+_WINDOWS_AT_ONCE = 48
+_PAIRS = [[Joint.LEFT_KNEE, Joint.RIGHT_KNEE], [Joint.LEFT_ELBOW, Joint.RIGHT_ELBOW]]
+_SHARE_SEEN = 0.3
+
+
+def smoothed(bones: Array) -> Array:
+    """(frames, 11, 3) at BONE_FPS, without what is too quick for FPS to hold."""
+    return unit(gaussian_filter1d(bones, _SMOOTHING_SECONDS * BONE_FPS, axis=0, mode="nearest", radius=2))
+
+
+def usable_bones(motion: Motion) -> Array:
+    """(frames, 11, 3) at FPS. NaN where a bone is missing, or both legs or both arms were only guessed."""
+    bones = smoothed(bone_directions(motion))[:: BONE_FPS // FPS]
+    # One of a pair is enough: from the side, the near limb hides the far one.
+    seen = (motion.confidence[:, _PAIRS] >= SEEN).any(axis=-1).all(axis=-1)
+    if not seen.all():
+        share = gaussian_filter1d(seen.astype(np.float32), 0.5 * motion.fps, mode="nearest")
+        frames = (np.arange(len(bones)) * motion.fps / FPS).astype(int).clip(max=motion.frames - 1)
+        bones[share[frames] < _SHARE_SEEN] = np.nan
+    return bones
+
+
+def by_tick(values: Array) -> Array:
+    """(windows, frames, ...) -> (windows, ticks, ...)."""
+    means: Array = values.reshape(len(values), -1, TICK_FRAMES, *values.shape[2:]).mean(axis=2)
+    return means
+
+
+def measure(recordings: Sequence[Array], measures: Callable[[Array], Array], columns: int = 1) -> list[Array]:
+    """Each recording's bones -> (ticks, columns), NaN where there is no usable pose.
+
+    `measures` maps windows (n, frames, 11, 3) to (n, ticks, columns). Where windows overlap, the one
+    that has a tick nearer its middle counts for more.
+    """
+    places: dict[int, list[tuple[int, int]]] = {}
+    for index, bones in enumerate(recordings):
+        for start, length in _windows_in(bones):
+            places.setdefault(length, []).append((index, start))
+    # The last column sums the weights.
+    sums = [np.zeros((len(bones) // TICK_FRAMES, columns + 1), np.float32) for bones in recordings]
+    for length, spots in places.items():
+        taper = np.hanning(length + 2)[1:-1, None].astype(np.float32)
+        for first in range(0, len(spots), _WINDOWS_AT_ONCE):
+            batch = spots[first : first + _WINDOWS_AT_ONCE]
+            windows = np.stack(
+                [recordings[i][s * TICK_FRAMES : (s + length) * TICK_FRAMES] for i, s in batch]
+            )
+            values = measures(windows).reshape(len(batch), length, columns)
+            weighted = np.concatenate([values, np.ones_like(values[..., :1])], axis=-1) * taper
+            for (index, start), window in zip(batch, weighted, strict=True):
+                sums[index][start : start + length] += window
+    with np.errstate(invalid="ignore"):
+        return [total[:, :-1] / total[:, -1:] for total in sums]
+
+
+def _windows_in(bones: Array) -> list[tuple[int, int]]:
+    """The first tick and the length of each window. Gaps are left out, not bridged."""
+    ticks = len(bones) // TICK_FRAMES
+    whole = np.isfinite(bones[: ticks * TICK_FRAMES].sum(axis=(1, 2))).reshape(ticks, TICK_FRAMES).all(axis=1)
+    windows = []
+    for start, end in np.flatnonzero(np.diff(whole, prepend=False, append=False)).reshape(-1, 2).tolist():
+        length = min(end - start, WINDOW_TICKS)
+        if length >= MIN_TICKS:
+            windows += [(first, length) for first in (*range(start, end - length, _HOP_TICKS), end - length)]
+    return windows
