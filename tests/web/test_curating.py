@@ -1,0 +1,77 @@
+from playwright.sync_api import expect
+
+from kg.records import SourceKind, Suggestion
+from tests.graphs import feed, follows, move, nodes, sheet, transitions
+
+
+def test_a_move_is_added_linked_renamed_and_deleted(studio, page, run, store, tmp_path):
+    run("ingest", "syllabus", sheet(tmp_path))
+    studio.open("#/edit?style=style:waltz")
+    name = page.get_by_label("Name", exact=True)
+    name.fill("whisk")
+    name.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("Whisk (Waltz) already goes by")
+    name.fill("Wing")
+    page.get_by_label("Level").fill("Silver")
+    page.get_by_role("button", name="Add the move").click()
+
+    # Of two Natural Turns, a transition means the waltz's.
+    studio.pick("To", "natural turn")
+    expect(page.get_by_role("region", name="Can be followed by")).to_contain_text("Natural Turn Waltz")
+    page.get_by_label("Add a link").select_option("Is learned after")
+    studio.pick("To", "whisk")
+    page.get_by_role("button", name="Unlink Whisk").click()
+    expect(page.get_by_role("button", name="Link Whisk again")).to_be_visible()
+    expect(page.get_by_role("region", name="Is learned after")).to_have_count(0)
+    name.fill("Closed Wing")
+    page.get_by_label("Impact").select_option("low")
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_label("Other names")).to_have_value("Wing")
+    studio.check()
+    wing = nodes(store)["move:waltz/wing"]
+    assert (wing["name"], wing["level"], wing["impact"]) == ("Closed Wing", "Silver", "low")
+    assert ("Closed Wing", "Natural Turn") in transitions(store)
+
+    page.get_by_role("button", name="Delete").click()
+    page.get_by_role("button", name="Delete it").click()
+    expect(page.get_by_text("Closed Wing is deleted")).to_be_visible()
+    assert "move:waltz/wing" not in nodes(store)
+
+    studio.sign_in("teacher")
+    studio.open("#/edit/move:waltz/whisk")
+    expect(page.get_by_text("Only a curator can edit this")).to_be_visible()
+
+
+def test_the_queue_is_worked_by_keyboard(studio, page, services, store):
+    services.ingest(feed(move("Whisk"), move("Wing"), move("Weave")))
+    unsure = [
+        Suggestion(
+            follows("Whisk", tail, properties={"evidence": f"Then a <i>{tail}</i>."}), "A book says so.", sure
+        )
+        for tail, sure in (("Wing", 0.9), ("Weave", 0.8))
+    ]
+    services.ingest(feed(*unsure, name="book.pdf", kind=SourceKind.TEXTBOOK))
+    services.ingest(feed(move("Whiskk"), name="typo"))
+    studio.open("#/review")
+    card = page.get_by_role("region", name="The suggestion")
+
+    def press(key, then):
+        expect(card).to_have_attribute("aria-busy", "false")
+        page.keyboard.press(key)
+        expect(card).to_contain_text(then)
+
+    expect(card).to_be_focused()
+    expect(card).to_contain_text("Then a <i>Wing</i>.")
+    studio.check()
+    press("r", then="leads to Weave")
+    press("u", then="leads to Wing")
+    press("ArrowDown", then="leads to Weave")
+    press("a", then="is the same as")
+    press("a", then="leads to Wing")
+    assert transitions(store) == {("Whisk", "Weave")} and "move:waltz/whiskk" not in nodes(store)
+    page.get_by_role("button", name="Reject", exact=True).click()
+    expect(page.get_by_text("Nothing is waiting")).to_be_visible()
+
+    page.get_by_role("button", name="Undo the merge of Whiskk").click()
+    expect(page.get_by_role("region", name="Merges")).to_have_count(0)
+    assert "move:waltz/whiskk" in nodes(store)

@@ -1,0 +1,199 @@
+import { Check, Undo2, X } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { captionOf, ENTITY, gql, useAction, useQuery, type Entity, type EntityClass } from "../../api";
+import { href } from "../../router";
+import {
+  Badge,
+  Button,
+  Card,
+  EntityLink,
+  EntityPicker,
+  ErrorNote,
+  Loaded,
+  SelectField,
+  toast,
+} from "../../ui";
+
+interface Way {
+  relation: string;
+  direction: "OUT" | "IN";
+}
+
+interface Link extends Way {
+  entity: Entity;
+  allowed: boolean;
+  count: number;
+  properties: { cue?: string };
+}
+
+interface Answer {
+  neighbours: { totalCount: number; nodes: Link[] };
+  linkRules: { head: EntityClass; relation: string; tail: EntityClass }[];
+}
+
+const LINKS = `query ($id: ID!) {
+  neighbours(id: $id, first: 300) { totalCount nodes { relation direction allowed count properties entity { ${ENTITY} } } }
+  linkRules { head relation tail }
+}`;
+const ENDS = "$head: ID!, $tail: ID!, $relation: Relation!";
+const ADD = `mutation (${ENDS}, $cue: String) { addLink(head: $head, relation: $relation, tail: $tail, cue: $cue) { relation } }`;
+const REMOVE = `mutation (${ENDS}) { removeLink(head: $head, relation: $relation, tail: $tail) { relation } }`;
+const FORBID = `mutation ($head: ID!, $tail: ID!) { allowTransition(head: $head, tail: $tail, allowed: false) { relation } }`;
+
+/** Each relation as it reads from its start and from its end, the most used first. */
+const WORDS: Record<string, [out: string, into: string]> = {
+  FOLLOWED_BY: ["Can be followed by", "Can come after"],
+  PREREQUISITE_OF: ["Prepares for", "Is learned after"],
+  HAS_FAULT: ["Has the fault", "Is a fault of"],
+  REQUIRES_SKILL: ["Needs the skill", "Is needed for"],
+  CORRECTS: ["Mends", "Is mended by"],
+  HAS_STEP: ["Is made of", "Is part of"],
+  TEACHES: ["Teaches", "Is taught by"],
+  ENGAGES: ["Works the", "Is worked by"],
+  BELONGS_TO_STYLE: ["Belongs to", "Includes"],
+  DERIVED_FROM: ["Comes from", "Gave rise to"],
+  RELATED_TO: ["Is related to", "Is referred to by"],
+};
+const WAYS = Object.entries(WORDS).flatMap(([relation, [out, into]]) => [
+  { relation, direction: "OUT" as const, label: out },
+  { relation, direction: "IN" as const, label: into },
+]);
+
+export function Links({ entity }: { entity: Entity }) {
+  const query = useQuery<Answer>(LINKS, { id: entity.id });
+  const [chosen, setChosen] = useState<string>();
+  const [removed, setRemoved] = useState<Link>();
+  const edit = useAction(
+    async (mutation: string, link: Way & Partial<Link> & { entity: Entity }, said: string) => {
+      const [head, tail] = link.direction === "OUT" ? [entity, link.entity] : [link.entity, entity];
+      await gql(mutation, {
+        head: head.id,
+        tail: tail.id,
+        relation: link.relation,
+        cue: link.properties?.cue,
+      });
+      setRemoved(mutation === ADD ? undefined : (link as Link));
+      toast(said);
+      query.reload();
+    },
+  );
+
+  function row(link: Link) {
+    const isTransition = link.relation === "FOLLOWED_BY" && link.entity.entityClass === "MOVE";
+    const onlySeen = isTransition && !link.allowed;
+    // Forbidding a transition keeps how often it was danced.
+    const remove = () =>
+      edit.run(isTransition && link.count ? FORBID : REMOVE, link, `${link.entity.name} is unlinked.`);
+    return (
+      <li key={link.entity.id} class="row">
+        <span class="grow">
+          <EntityLink entity={link.entity} /> <small>{captionOf(link.entity)}</small>{" "}
+          {onlySeen && <Badge tone="warn">Not allowed</Badge>}
+        </span>
+        {onlySeen ? (
+          <Button
+            small
+            icon={Check}
+            label={`Allow ${link.entity.name}`}
+            busy={edit.busy}
+            onClick={() => edit.run(ADD, link, "The transition is allowed.")}
+          >
+            Allow
+          </Button>
+        ) : (
+          <Button
+            small
+            kind="quiet"
+            icon={X}
+            label={`Unlink ${link.entity.name}`}
+            busy={edit.busy}
+            onClick={remove}
+          />
+        )}
+      </li>
+    );
+  }
+
+  return (
+    <Card title="Links">
+      <Loaded query={query}>
+        {({ neighbours: { nodes, totalCount }, linkRules }) => {
+          const fitting = ({ relation, direction }: Way) =>
+            linkRules
+              .filter((rule) => rule.relation === relation)
+              .flatMap(({ head, tail }) => {
+                const [own, other] = direction === "OUT" ? [head, tail] : [tail, head];
+                return own === entity.entityClass ? [other] : [];
+              });
+          const possible = WAYS.filter((way) => fitting(way).length);
+          const way = possible.find(({ label }) => label === chosen) ?? possible[0]!;
+          return (
+            <>
+              <div class="edit-new-link">
+                <div class="fields">
+                  <SelectField
+                    label="Add a link"
+                    options={possible.map(({ label }) => label)}
+                    value={way.label}
+                    onChange={setChosen}
+                  />
+                  <EntityPicker
+                    label="To"
+                    classes={fitting(way)}
+                    style={
+                      way.relation === "FOLLOWED_BY" && entity.styles.length === 1
+                        ? entity.styles[0]!.id
+                        : null
+                    }
+                    onChange={(other) =>
+                      other && edit.run(ADD, { ...way, entity: other }, `${way.label} ${other.name}.`)
+                    }
+                  />
+                </div>
+                <small>
+                  Not there yet?{" "}
+                  <a
+                    href={href("edit", null, {
+                      class: fitting(way).find((other) => other !== "RESOURCE"),
+                      style: entity.styles[0]?.id,
+                    })}
+                  >
+                    Add it first
+                  </a>
+                  .
+                </small>
+              </div>
+              <ErrorNote error={edit.error} />
+              {removed && (
+                <div>
+                  <Button small icon={Undo2} onClick={() => edit.run(ADD, removed, "The link is back.")}>
+                    Link {removed.entity.name} again
+                  </Button>
+                </div>
+              )}
+              {WAYS.map(({ relation, direction, label }) => {
+                const links = nodes.filter(
+                  (link) => link.relation === relation && link.direction === direction,
+                );
+                return (
+                  links.length > 0 && (
+                    <section key={label} class="edit-links" aria-label={label}>
+                      <h3>{label}</h3>
+                      <ul>{links.map(row)}</ul>
+                    </section>
+                  )
+                );
+              })}
+              {!totalCount && <p class="muted">It has no links yet.</p>}
+              {totalCount > nodes.length && (
+                <small>
+                  And {totalCount - nodes.length} more links, which can be edited from their other ends.
+                </small>
+              )}
+            </>
+          );
+        }}
+      </Loaded>
+    </Card>
+  );
+}

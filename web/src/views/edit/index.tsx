@@ -1,0 +1,214 @@
+import { ArrowLeft, LockKeyhole, Plus, Trash2 } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { ENTITY, gql, kindOf, useAction, useQuery, type Entity, type EntityClass } from "../../api";
+import { entityHref, go, href, setParams, type ViewProps } from "../../router";
+import {
+  Button,
+  Card,
+  Dialog,
+  Empty,
+  EntityPicker,
+  ErrorNote,
+  Form,
+  Loaded,
+  NeedsRole,
+  Page,
+  Segmented,
+  StyleSelect,
+  toast,
+} from "../../ui";
+import { changesBetween, Details, draftOf } from "./Details";
+import "./edit.css";
+import { Links } from "./Links";
+
+type Editable = Entity & { properties: Record<string, unknown> };
+
+const EDITABLE = `query ($id: ID!) { entity(id: $id) { ${ENTITY} properties } editRights(id: $id) { edit delete } }`;
+const CREATE = `mutation ($name: String!, $entityClass: EntityClass!, $style: String, $details: EntityDetails) {
+  createEntity(name: $name, entityClass: $entityClass, style: $style, details: $details) { id name }
+}`;
+const UPDATE = `mutation ($id: ID!, $name: String, $details: EntityDetails) {
+  updateEntity(id: $id, name: $name, details: $details) { id }
+}`;
+const CLASSES: { value: EntityClass; label: string }[] = [
+  { value: "MOVE", label: "Move" },
+  { value: "SKILL", label: "Skill" },
+  { value: "FAULT", label: "Fault" },
+  { value: "STYLE", label: "Style" },
+  { value: "BODY_PART", label: "Body part" },
+];
+const LEAD = "What you change here wins over every source, and no import undoes it.";
+
+export default function Edit({ id, params }: ViewProps) {
+  if (id) return <Existing key={id} id={id} />;
+  return (
+    <Page title="Add or edit" lead={LEAD}>
+      <NeedsRole role="teacher">
+        <div class="split">
+          <New params={params} />
+          <Card title="Edit what is there">
+            <EntityPicker
+              label="Move, skill, fault or style"
+              onChange={(entity) => entity && go(href("edit", entity.id))}
+            />
+          </Card>
+        </div>
+      </NeedsRole>
+    </Page>
+  );
+}
+
+function New({ params }: { params: URLSearchParams }) {
+  const { value: entityClass, label } =
+    CLASSES.find(({ value }) => value === params.get("class")) ?? CLASSES[0]!;
+  const style = entityClass === "MOVE" ? params.get("style") : null;
+  const [draft, setDraft] = useState(draftOf());
+  const create = useAction(async () => {
+    const { name, aliases, description, cue } = draft;
+    const relevant = entityClass === "MOVE" ? draft : { ...draftOf(), name, aliases, description, cue };
+    if (entityClass === "STYLE")
+      Object.assign(relevant, { metre: draft.metre, phraseLength: draft.phraseLength });
+    const { details } = changesBetween(draftOf(), relevant);
+    const { createEntity } = await gql<{ createEntity: Entity }>(CREATE, {
+      name,
+      entityClass,
+      style,
+      details,
+    });
+    toast(`${createEntity.name} is added. Now link it.`);
+    go(href("edit", createEntity.id));
+  });
+  return (
+    <Card title="Add something new">
+      <Form onSubmit={create.run}>
+        <Segmented
+          label="What it is"
+          hideLabel
+          options={CLASSES}
+          value={entityClass}
+          onChange={(chosen) => setParams({ class: chosen })}
+        />
+        {entityClass === "MOVE" && (
+          <StyleSelect
+            none="Choose its dance"
+            value={style ?? ""}
+            onChange={(id) => setParams({ style: id })}
+          />
+        )}
+        <Details entityClass={entityClass} draft={draft} onChange={setDraft} />
+        <ErrorNote error={create.error} />
+        <div>
+          <Button submit kind="primary" icon={Plus} busy={create.busy}>
+            Add the {label.toLowerCase()}
+          </Button>
+        </div>
+      </Form>
+    </Card>
+  );
+}
+
+function Existing({ id }: { id: string }) {
+  const query = useQuery<{ entity: Editable; editRights: { edit: boolean; delete: boolean } }>(EDITABLE, {
+    id,
+  });
+  const [deleting, setDeleting] = useState(false);
+  const shown = query.data?.entity;
+  return (
+    <Page
+      title={shown?.name ?? "Edit"}
+      eyebrow={
+        shown && ["Edit", kindOf(shown), ...shown.styles.slice(0, 2).map((style) => style.name)].join(" · ")
+      }
+      lead={query.data?.editRights.edit && LEAD}
+      actions={
+        shown && (
+          <>
+            <Button icon={ArrowLeft} href={entityHref(shown)}>
+              Back to its page
+            </Button>
+            {query.data?.editRights.delete && (
+              <Button kind="danger" icon={Trash2} onClick={() => setDeleting(true)}>
+                Delete
+              </Button>
+            )}
+          </>
+        )
+      }
+    >
+      <NeedsRole role="teacher">
+        <Loaded query={query}>
+          {({ entity, editRights }) =>
+            editRights.edit ? (
+              <div class="halves">
+                <About entity={entity} onSaved={query.reload} />
+                <Links entity={entity} />
+              </div>
+            ) : (
+              <Empty
+                icon={LockKeyhole}
+                title="Only a curator can edit this"
+                action={<Button href={href("import")}>Import your syllabus</Button>}
+              >
+                You can edit what you imported or added yourself, unless another syllabus has it too.
+              </Empty>
+            )
+          }
+        </Loaded>
+      </NeedsRole>
+      {deleting && shown && <Deletion entity={shown} onClose={() => setDeleting(false)} />}
+    </Page>
+  );
+}
+
+function About({ entity, onSaved }: { entity: Editable; onSaved: () => void }) {
+  const saved = draftOf(entity.properties);
+  // What was typed counts only against the entity that it was typed over.
+  const [typed, setTyped] = useState({ over: entity, draft: saved });
+  const draft = typed.over === entity ? typed.draft : saved;
+  const { any, ...changes } = changesBetween(saved, draft);
+  const save = useAction(async () => {
+    if (any) await gql(UPDATE, { id: entity.id, ...changes });
+    toast("Saved.");
+    onSaved();
+  });
+  return (
+    <Card title="About it">
+      <Form onSubmit={save.run}>
+        <Details
+          entityClass={entity.entityClass}
+          draft={draft}
+          onChange={(draft) => setTyped({ over: entity, draft })}
+        />
+        <ErrorNote error={save.error} />
+        <div class="row">
+          <Button submit kind="primary" busy={save.busy}>
+            Save
+          </Button>
+          {any && <small>Not saved yet.</small>}
+        </div>
+      </Form>
+    </Card>
+  );
+}
+
+function Deletion({ entity, onClose }: { entity: Entity; onClose: () => void }) {
+  const deletion = useAction(async () => {
+    await gql("mutation ($id: ID!) { deleteEntity(id: $id) }", { id: entity.id });
+    toast(`${entity.name} is deleted.`);
+    go(entity.styles[0] ? entityHref(entity.styles[0]) : href(""), { replace: true });
+  });
+  return (
+    <Dialog title={`Delete ${entity.name}?`} onClose={onClose}>
+      <p>It goes for everyone, with all its links. An import brings it back only if a curator restores it.</p>
+      <ErrorNote error={deletion.error} />
+      <div class="row">
+        <Button kind="danger" busy={deletion.busy} onClick={deletion.run}>
+          Delete it
+        </Button>
+        <Button kind="quiet" onClick={onClose}>
+          Keep it
+        </Button>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,72 @@
+import type { Playable } from "../../dancer";
+
+export interface Fault {
+  count: number;
+  last_count: number;
+  kind: string;
+  limb: string | null;
+  cue: string;
+  fault: string;
+}
+
+export interface Remedy {
+  kind: string;
+  fault: string;
+  drills: { id: string; name: string; description: string | null }[];
+}
+
+export interface Feedback {
+  score: number;
+  same_dance: boolean;
+  mirrored: boolean;
+  summary: string;
+  student: string;
+  reference: string;
+  faults: Fault[];
+  counts: { count: number; score: number | null; reference_seconds: number }[];
+  alignment: [student: number, reference: number][];
+  practice: Remedy[];
+  recorded: { learner: string; move: string; mastery_before: number | null; mastery_after: number } | null;
+  dancers: { student: Playable; reference: Playable } | null;
+}
+
+export const COMPARE = `mutation (
+  $student: Upload!, $reference: Upload, $move: String, $practised: String, $learner: ID, $bpm: Float, $dancer: Int
+) {
+  compare(
+    student: $student, reference: $reference, move: $move, practised: $practised, learner: $learner
+    bpm: $bpm, dancer: $dancer, withJoints: true
+  ) { id }
+}`;
+
+export const countsOf = ({ count, last_count }: Fault) =>
+  count === last_count ? `${count}` : `${count}–${last_count}`;
+
+/** A straight line between each two of the rising `pairs`, carried on past both ends at their mean slope. */
+function through(pairs: [number, number][]): (value: number) => number {
+  const [first, last] = [pairs[0]!, pairs.at(-1)!];
+  const slope = (last[1] - first[1]) / (last[0] - first[0] || 1);
+  return (value) => {
+    const at = pairs.findLastIndex(([from]) => from <= value);
+    const [[from, to], next] = [pairs[at] ?? first, at < 0 ? undefined : pairs[at + 1]];
+    return to + (value - from) * (next ? (next[1] - to) / (next[0] - from) : slope);
+  };
+}
+
+/** The student's recording is the clock. */
+export function timingOf({ alignment, counts }: Feedback) {
+  const studentAt = through(alignment.map(([student, reference]) => [reference, student]));
+  const starts = counts.map((count) => studentAt(count.reference_seconds));
+  const length = (starts.at(-1)! - starts[0]!) / (starts.length - 1) || 0.5;
+  // Counts on which the reference still waits are not judged, and keep their numbers.
+  const waited = counts[0]!.count - 1;
+  const beats = [...Array.from({ length: waited }, (_, n) => starts[0]! - (waited - n) * length), ...starts];
+  const startOf = (count: number) =>
+    beats[count - 1] ?? (count < 1 ? beats[0]! - length : beats.at(-1)! + length);
+  return {
+    beats,
+    startOf,
+    middleOf: (count: number) => (startOf(count) + startOf(count + 1)) / 2,
+    referenceAt: through(alignment),
+  };
+}

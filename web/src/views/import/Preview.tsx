@@ -1,0 +1,99 @@
+import { Check, RefreshCw } from "lucide-preact";
+import { useLayoutEffect, useState } from "preact/hooks";
+import { useJob } from "../../api";
+import { Badge, Button, Card, Form, JobProgress, Note } from "../../ui";
+import { Changes } from "./Changes";
+import { ReadingOptions, RecordingOptions, variablesOf, type Choices } from "./Options";
+import { changesAnything, FILE_KINDS, type Summary } from "./result";
+
+const INGEST = `mutation (
+  $files: [Upload!]!, $kind: FileKind, $style: String, $move: String, $bpm: Float, $restore: Boolean!, $dryRun: Boolean!
+) {
+  ingest(files: $files, kind: $kind, style: $style, move: $move, bpm: $bpm, restore: $restore, dryRun: $dryRun) { id }
+}`;
+
+interface PreviewProps {
+  files: File[];
+  initial: Choices;
+  /** Called with the import's job once it exists. */
+  onStarted: (job: string) => void;
+  onDiscard: () => void;
+}
+
+/** What these files would change, and the button that does it. */
+export function Preview({ files, initial, onStarted, onDiscard }: PreviewProps) {
+  const [choices, setChoices] = useState(initial);
+  const [previewed, setPreviewed] = useState(initial);
+  const preview = useJob<Summary>();
+  const real = useJob<Summary>();
+  useLayoutEffect(
+    () => void preview.start(INGEST, { files, ...variablesOf(previewed), dryRun: true }),
+    [files, previewed],
+  );
+  useLayoutEffect(() => void (real.job && onStarted(real.job.id)), [real.job?.id]);
+
+  const summary = preview.result;
+  const outdated = JSON.stringify(variablesOf(choices)) !== JSON.stringify(variablesOf(previewed));
+  const ready = summary && !outdated;
+  const kinds = [...new Set(summary?.files?.map((file) => file.kind))];
+  const [hasRecording, setHasRecording] = useState(Boolean(initial.move));
+  useLayoutEffect(() => void (summary && setHasRecording(kinds.includes("recording"))), [summary]);
+
+  function choose(next: Choices) {
+    setChoices(next);
+    // What is typed waits for Enter. What is picked is previewed at once.
+    if (next.style === choices.style && next.bpm === choices.bpm) setPreviewed(next);
+  }
+
+  return (
+    <Card
+      title="What would change"
+      actions={kinds.map((kind) => (
+        <Badge>Read as {FILE_KINDS[kind]}</Badge>
+      ))}
+    >
+      <JobProgress run={preview} label="Reading" />
+      <Form onSubmit={() => setPreviewed({ ...choices })}>
+        {hasRecording && <RecordingOptions choices={choices} onChange={choose} />}
+        <details class="import-options" open={preview.error ? true : undefined}>
+          <summary>How it is read</summary>
+          <ReadingOptions choices={choices} onChange={choose} />
+        </details>
+        {!preview.running && !ready && (
+          <div class="row">
+            <Button submit kind="primary" icon={RefreshCw}>
+              Preview again
+            </Button>
+            <Button kind="quiet" onClick={onDiscard}>
+              Discard
+            </Button>
+          </div>
+        )}
+      </Form>
+      {summary && <Changes summary={summary} />}
+      {ready && !changesAnything(summary) && (
+        <Note>
+          {summary.unchanged ? "The graph has all of this already." : "Nothing here can be imported."}
+        </Note>
+      )}
+      <JobProgress run={real} label="Importing" />
+      {ready && !real.running && (
+        <div class="row import-confirm">
+          {changesAnything(summary) && (
+            <Button
+              kind="primary"
+              icon={Check}
+              onClick={() => real.start(INGEST, { files, ...variablesOf(previewed), dryRun: false })}
+            >
+              Import
+            </Button>
+          )}
+          <Button kind="quiet" onClick={onDiscard}>
+            Discard
+          </Button>
+          <small>Nothing has changed yet.</small>
+        </div>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,54 @@
+import { useLayoutEffect, useState } from "preact/hooks";
+import { ENTITY, gql, useAction, useQuery, type Entity } from "../../api";
+import { Button, Card, EntityLink, ErrorNote, toast } from "../../ui";
+
+interface Merge {
+  mergedId: string;
+  mergedName: string;
+  into: Entity | null;
+}
+
+const MERGES = `query ($first: Int!) { merges(first: $first) { totalCount nodes { mergedId mergedName into { ${ENTITY} } } } }`;
+const MOST = 1000;
+
+/** `version` changes when a merge may have been accepted. */
+export function Merges({ version }: { version: unknown }) {
+  const [first, setFirst] = useState(5);
+  const query = useQuery<{ merges: { totalCount: number; nodes: Merge[] } }>(MERGES, { first });
+  useLayoutEffect(query.reload, [version]);
+  const undo = useAction(async ({ mergedId, mergedName }: Merge) => {
+    await gql("mutation ($id: ID!) { unmergeEntity(mergedId: $id) { mergedId } }", { id: mergedId });
+    toast(`${mergedName} stands on its own again.`);
+    query.reload();
+  });
+  const merges = query.data?.merges;
+  if (!merges?.totalCount) return <ErrorNote error={query.error} retry={query.reload} />;
+  return (
+    <Card title="Merges">
+      <ul class="list">
+        {merges.nodes.map((merge) => (
+          <li key={merge.mergedId} class="row">
+            <span class="grow">
+              {merge.mergedName} <span class="muted">joined</span>{" "}
+              {merge.into ? <EntityLink entity={merge.into} /> : "what was since deleted"}
+            </span>
+            <Button
+              small
+              label={`Undo the merge of ${merge.mergedName}`}
+              busy={undo.busy}
+              onClick={() => undo.run(merge)}
+            >
+              Undo
+            </Button>
+          </li>
+        ))}
+      </ul>
+      <ErrorNote error={undo.error} />
+      {merges.totalCount > first && first < MOST && (
+        <Button small kind="quiet" onClick={() => setFirst(Math.min(first + 100, MOST))}>
+          Show more of {merges.totalCount}
+        </Button>
+      )}
+    </Card>
+  );
+}
