@@ -46,10 +46,8 @@ def timed(name: str, seconds: float, work, runs: int = RUNS) -> None:
         work(run)
         walls.append(time.perf_counter() - wall)
         cpus.append(sum(os.times()[:4]) - cpu)
-    wall = statistics.median(walls)
-    print(
-        f"{name:42} {wall:6.2f} s ({statistics.median(cpus):.2f} s of CPU), {seconds / wall:5.0f} times real time"
-    )
+    wall, cpu = statistics.median(walls), statistics.median(cpus)
+    print(f"{name:42} {wall:6.2f} s ({cpu:.2f} s of CPU), {seconds / wall:5.0f} times real time")
 
 
 def main(song: Path | None, folder: Path, video: bool) -> None:

@@ -30,7 +30,9 @@ def write_mp4(motion: Motion, music: Path | None = None) -> bytes:
     )
     file = io.BytesIO()
     with av.open(file, "w", "mp4") as container:
-        video = container.add_stream("libx264", FPS, {"preset": "veryfast", "crf": "22"})
+        # On a line drawing, B-frames and threads cost a third of the time and save little.
+        options = {"preset": "veryfast", "crf": "22", "bf": "0", "threads": "1"}
+        video = container.add_stream("libx264", FPS, options)
         (video.width, video.height), video.pix_fmt = SIZE, "yuv420p"
         audio = None if sound is None else container.add_stream("aac", SOUND_RATE)
         for number, picture in enumerate(track(pictures, "Drawing the video", len(joints))):

@@ -116,10 +116,21 @@ def _beats(path: Path, spectra: Spectra, bpm: float | None = None, usual: float 
     pulse = pulse_of(spectra)
     if bpm is None:
         _require_music(path, spectra, pulse)
-    beats = track_beats(pulse, pulse.tempo(usual)) if bpm is None else _at_tempo(pulse, bpm, spectra.seconds)
+        beats = track_beats(pulse, pulse.tempo(usual))
+        beats = beats if usual else _without_empty_beats(pulse, beats)
+    else:
+        beats = _at_tempo(pulse, bpm, spectra.seconds)
     # The counts run on through a pause, but not through the silence before and after the music.
     heard = np.flatnonzero(spectra.loudness > 0.04 * np.quantile(spectra.loudness, 0.95)) / FPS
     return np.asarray(beats[(beats > heard[0] - 0.1) & (beats < heard[-1] + 0.1)])
+
+
+def _without_empty_beats(pulse: Pulse, beats: Array) -> Array:
+    """Where nothing ever sounds on every second beat, the music is half as fast."""
+    if len(beats) < 8:
+        return beats
+    weak, strong = sorted((beats[::2], beats[1::2]), key=lambda half: float(pulse.strength(half).mean()))
+    return strong if np.quantile(pulse.strength(weak), 0.9) < 0.03 * pulse.strength(strong).mean() else beats
 
 
 def _require_music(path: Path, spectra: Spectra, pulse: Pulse) -> None:

@@ -25,6 +25,10 @@ class BeatSounds:
     attack: Array
     busy: Array
 
+    @property
+    def usual_attack(self) -> float:
+        return float(np.abs(self.attack.sum(axis=1)).mean())
+
     def since(self, beat: int) -> "BeatSounds":
         return BeatSounds(self.mel[beat:], self.chroma[beat:], self.attack[beat:], self.busy[beat:])
 
@@ -48,8 +52,9 @@ def _means(frames: Array, starts: Array, ends: Array) -> Array:
     return np.array([frames[a:b].mean(axis=0) for a, b in zip(first, last, strict=True)], np.float64)
 
 
-def _standard(values: Array) -> Array:
-    return np.asarray((values - values.mean(axis=0)) / (values.std(axis=0) + 1e-9))
+def _standard(values: Array, least: float) -> Array:
+    """In standard deviations, but of no less than `least`, so that a metronome's jitter means nothing."""
+    return np.asarray((values - values.mean(axis=0)) / np.maximum(values.std(axis=0), least + 1e-12))
 
 
 def _change(rows: Array, reach: int) -> Array:
@@ -61,8 +66,9 @@ def _change(rows: Array, reach: int) -> Array:
 
 def _downbeat_marks(sounds: BeatSounds) -> Array:
     """A bar tends to start with a new chord and a bass note."""
-    harmony = _standard(_change(sounds.chroma, 1)) + _standard(_change(sounds.chroma, 2))
-    return harmony + _standard(sounds.attack[:, :3].sum(axis=1)) + _standard(_change(sounds.mel, 2)) / 2
+    harmony = _standard(_change(sounds.chroma, 1), 0.15) + _standard(_change(sounds.chroma, 2), 0.3)
+    bass = _standard(sounds.attack[:, :3].sum(axis=1), 0.15 * sounds.usual_attack)
+    return harmony + bass + _standard(_change(sounds.mel, 2), 12) / 2
 
 
 def threeness(sounds: BeatSounds) -> float:
@@ -70,13 +76,13 @@ def threeness(sounds: BeatSounds) -> float:
     if len(sounds.mel) < 14:
         return 0
     parts = (
-        _downbeat_marks(sounds)[:, None],
-        sounds.attack,
-        sounds.mel - gaussian_filter1d(sounds.mel, 4, axis=0),
+        _standard(_downbeat_marks(sounds), 1),
+        _standard(sounds.attack, 0.01 * sounds.usual_attack),
+        _standard(sounds.mel - gaussian_filter1d(sounds.mel, 4, axis=0), 1),
     )
 
     def likeness(lag: int) -> float:
-        return float(np.mean([(rows[lag:] * rows[:-lag]).mean() for rows in map(_standard, parts)]))
+        return float(np.mean([(rows[lag:] * rows[:-lag]).mean() for rows in parts]))
 
     return (likeness(3) + likeness(6) + likeness(9) - likeness(2) - likeness(4) - likeness(8)) / 3
 
@@ -84,11 +90,18 @@ def threeness(sounds: BeatSounds) -> float:
 def first_downbeat(sounds: BeatSounds, metre: int) -> int:
     """The position of count 1: the first bar line, or a later one if the sections plainly start there."""
     marks, counts = _downbeat_marks(sounds), phrase_counts(metre)
-    # Most music starts on its first beat, which settles a tie.
-    first = int(np.argmax([marks[at::metre].mean() + 0.4 * (at == 0) for at in range(metre)]))
+    accents = _standard(sounds.attack.sum(axis=1), 0.15 * sounds.usual_attack)
+
+    def merit(at: int) -> float:
+        # An accent is measured against the bar's other half, so that a backbeat cancels out.
+        accent = accents[at::metre].mean() - accents[(at + metre // 2) % metre :: metre].mean()
+        # Most music starts on its first beat, which settles a tie.
+        return float(marks[at::metre].mean() + 0.5 * accent * (metre % 4 == 0) + 0.4 * (at == 0))
+
+    first = max(range(metre), key=merit)
     if len(marks) < 6 * counts:
         return first
-    change = _standard(_change(sounds.mel, counts) ** 2)
+    change = _standard((_change(sounds.mel, counts) / counts) ** 2 / sounds.mel.shape[1], _SAME_SOUND**2)
     bars = range(first, first + counts, metre)
     return max(bars, key=lambda at: change[at + counts : -counts : counts].mean() + 0.3 * (at == first))
 

@@ -101,7 +101,10 @@ def _support(echo: Array, halves: float) -> Array:
 
     in_four, in_three = after(2) + after(4) + after(8) / 2, (after(2) + 3 * after(3) + after(6)) / 2
     bars = np.maximum(in_four, 0.9 * in_three)
-    return np.asarray((after(1) + bars + halves * np.maximum(after(0.5), 0)) / (3.5 + halves))
+    support = (after(1) + bars + halves * np.maximum(after(0.5), 0)) / (3.5 + halves)
+    half, one, two = (after(n) / np.maximum(1 - n * 60 * FPS / _TEMPI / _STRETCH, 0.1) for n in (0.5, 1, 2))
+    # Half beats that sound just like the beats, as a metronome's do, are the beats.
+    return np.asarray(support * np.where(half > np.maximum(0.94 * np.maximum(one, two), 0.8), 0.7, 1))
 
 
 def track_beats(pulse: Pulse, bpm: float) -> Array:

@@ -1,5 +1,6 @@
 """Routines in the styles that have a syllabus, where the result is a sequence of figures."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from kg.catalogue import Entry
@@ -109,6 +110,12 @@ class Arrangement:
             notes.append(
                 f"The syllabus gives no timing in counts for {', '.join(names)}"
                 f"{f' and {more} more' if more > 0 else ''}, so {untimed[names[0]]} counts are assumed."
+            )
+        used = {placed.figure for placed in routine}
+        if len(routine) > 8 and Counter(p.figure for p in routine).most_common(1)[0][1] > 0.45 * len(routine):
+            notes.append(
+                f"Within these limits the allowed transitions leave little choice: {len(used)} of "
+                f"{len(repertoire.figures)} figures. A higher level or more transitions would give more."
             )
         usual = repertoire.rhythm.bpm
         if usual and max(song.bpm / usual, usual / song.bpm) > _UNUSUAL_TEMPO:

@@ -6,9 +6,10 @@ from dataclasses import replace
 from kg.names import fold
 from kg.ontology import MOVE
 from motion.choreography.composer import compose, redo
-from motion.choreography.request import CeilingError, Request, UnmetRequestError, move_name
+from motion.choreography.request import MAX_LOAD, CeilingError, Request, UnmetRequestError, move_name
 from motion.choreography.routine import Routine
 from motion.clip import Motion
+from motion.load.scale import usual_load
 from motion.music.song import Song
 from motion.recognition.labels import MOVES_A_STYLE
 from runtime.errors import NotFoundError
@@ -19,14 +20,13 @@ from teach.choreography.wishes import Wishes
 from teach.planning.curriculum import level_height
 from teach.services import Services
 
-# The load that each rank of level stands for. From Advanced up there is no ceiling.
-LEVEL_CEILINGS = {1: 50, 2: 57, 3: 65}
+# A level stands for the load halfway to the next one. From Advanced up there is no ceiling.
+LEVEL_CEILINGS = {rank: round(usual_load(rank + 0.5)) for rank in (1, 2, 3)}
+_CALM_LOAD = 45
 
 
 def dance(services: Services, song: Song, style: str | None, wishes: Wishes, opening: Motion | None) -> Draft:
-    chosen = style or (
-        "Middle Hip-hop" if song.bpm < 100 else "LA-style Hip-hop" if song.bpm < 120 else "House"
-    )
+    chosen = style or _suited_to(song, wishes)
     request = _request(services, chosen, wishes, opening)
     try:
         routine = compose(song, request)
@@ -34,8 +34,8 @@ def dance(services: Services, song: Song, style: str | None, wishes: Wishes, ope
         if request.max_load != wishes.max_load:
             error.cause += f" The level {wishes.level} stands for a ceiling of {request.max_load:g}."
         raise
-    notes = [] if style else [f"No style was given, so {chosen} was chosen for the tempo."]
-    notes += ["The song is fast, so it is danced in half time."] * routine.half_time
+    notes = [] if style else [f"No style was given, so {chosen} was chosen."]
+    notes += ["It is danced in half time, to suit the tempo or the load ceiling."] * routine.half_time
     return _draft(song, routine, request.max_load, tuple(notes))
 
 
@@ -48,9 +48,20 @@ def dance_again(services: Services, work: Work, phrases: range, seed: int) -> Dr
     return _draft(work.song, routine, request.max_load, work.score.notes)
 
 
-def _request(services: Services, style: str, wishes: Wishes, opening: Motion | None) -> Request:
+def _suited_to(song: Song, wishes: Wishes) -> str:
+    lowest = min((*wishes.load_curve, MAX_LOAD if (ceiling := _ceiling(wishes)) is None else ceiling))
+    if lowest < _CALM_LOAD or 100 <= song.bpm < 120:
+        return "LA-style Hip-hop"
+    return "Middle Hip-hop" if song.bpm < 100 else "House"
+
+
+def _ceiling(wishes: Wishes) -> float | None:
     limits = (wishes.max_load, LEVEL_CEILINGS.get(int(level_height(wishes.level) or 0)))
-    ceiling = min((limit for limit in limits if limit is not None), default=None)
+    return min((limit for limit in limits if limit is not None), default=None)
+
+
+def _request(services: Services, style: str, wishes: Wishes, opening: Motion | None) -> Request:
+    ceiling = _ceiling(wishes)
     include, avoid = (
         tuple(_move_number(services, style, text) for text in texts)
         for texts in (wishes.include, wishes.avoid)

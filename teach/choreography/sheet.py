@@ -24,11 +24,9 @@ small { color: #555; font-weight: normal }
 
 
 def counts_of(step: Step, size: int) -> str:
-    """Such as "1–4", or "6–1" for a figure that ends in the next phrase, or "2 +16" for a long one."""
-    if step.counts > size:
-        return f"{step.count} +{step.counts}"
-    last = (step.count + step.counts - 2) % size + 1
-    return f"{step.count}–{last}" if step.counts > 1 else str(step.count)
+    """Such as "1–4", or "5 on" for a figure that runs on into the next phrase."""
+    last = step.count + step.counts - 1
+    return f"{step.count} on" if last > size else f"{step.count}–{last}" if step.counts > 1 else str(last)
 
 
 def sheet_text(score: Score) -> str:
@@ -42,7 +40,7 @@ def sheet_text(score: Score) -> str:
         for step in phrase.steps:
             more = "; ".join(filter(None, (step.timing, step.cue)))
             lines.append(f"  {counts_of(step, size):6} {step.name}{f' ({more})' if more else ''}")
-        lines += ["         The figure goes on."] * (not phrase.steps)
+        lines += ["         The figure runs on."] * (not phrase.steps)
     return "\n".join([*lines, "", LOAD_CAVEAT, ""])
 
 
@@ -79,7 +77,7 @@ def _rows(phrase: Phrase, size: int, timed: bool) -> str:
         + "</td>"
         + f"<td class=counts>{escape(step.timing)}</td>" * timed
         for step in phrase.steps
-    ] or [f"<td></td><td colspan={1 + timed}><small>The figure goes on.</small></td>"]
+    ] or [f"<td></td><td colspan={1 + timed}><small>The figure runs on.</small></td>"]
     rows[0] = (
         f"<th rowspan={len(rows)}>{phrase.number} <small>at {clock(phrase.start)}"
         f"<br>{_about(phrase)}</small></th>"

@@ -7,14 +7,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
-import numpy as np
-
 from motion.choreography.request import UnmetRequestError
 from motion.music.song import Song
 from runtime.errors import LimitError
 from teach.planning.curriculum import level_height
 from teach.routines.chaining import MAX_INCLUDED, Chains, Gap
 from teach.routines.repertoire import Repertoire, Transitions
+from teach.routines.taste import Taste
 from teach.routines.timing import counts_in_a_routine, span_of
 
 # When no chain ends on the last bar line, up to this many bars are left for a bow.
@@ -134,8 +133,8 @@ class Arranger:
             return "needs the teacher's approval"
         return None
 
-    def _preference(self, unwanted: Sequence[str]) -> "_Taste":
-        return _Taste(self.repertoire, self._song, self._counts, self._loads, self._limits, unwanted)
+    def _preference(self, unwanted: Sequence[str]) -> Taste:
+        return Taste(self._figures, self._song, self._counts, self._loads, self._limits.repeat, unwanted)
 
     def _why_not(self) -> UnmetRequestError:
         limits, style = self._limits, self.repertoire.style
@@ -181,40 +180,3 @@ def _within(level: str | None, highest: str) -> bool:
     """Bronze takes in Bronze 1 and Bronze 2. A level with no place on the scale is within none."""
     own, top = level_height(level), level_height(highest) or 0
     return own is not None and (math.floor(own) if top == int(top) else own) <= top
-
-
-class _Taste:
-    """Variety, harder figures where the music is stronger, and the same figures when a section returns."""
-
-    def __init__(
-        self,
-        repertoire: Repertoire,
-        song: Song,
-        counts: Mapping[str, int],
-        loads: Mapping[str, float],
-        limits: Limits,
-        unwanted: Sequence[str],
-    ) -> None:
-        self._repertoire, self._song, self._counts = repertoire, song, counts
-        self._repeat, self._unwanted = limits.repeat, unwanted
-        spread = float(np.std(list(loads.values()))) or 1
-        usual = float(np.mean(list(loads.values())))
-        self._demand = {figure: (load - usual) / spread for figure, load in loads.items()}
-        self._ways_in = Counter(f for each in (repertoire.own or repertoire.mixed).values() for f in each)
-        self._danced: dict[int, str] = {}
-
-    def __call__(self, figure: str, count: int, chain: Sequence[str]) -> float:
-        song, about = self._song, self._repertoire.figures[figure]
-        if chain:
-            self._danced[count - self._counts[chain[-1]]] = chain[-1]
-        section = song.section_at(count)
-        first = next(each for each in song.sections if each.label == section.label)
-        earlier = count - section.start + first.start
-        if self._repeat and first != section and earlier < first.end and self._danced.get(earlier) == figure:
-            return 1e6
-        weight = math.exp(2 * (song.energy[count] - 0.5) * self._demand[figure])
-        weight /= (1 + chain.count(figure)) * (8 if figure in chain[-3:] else 1)
-        if count < song.metre and not chain:
-            # A syllabus does not say where to begin, but much leads to the plain figures that can.
-            weight *= (1 + self._ways_in[figure]) ** 3 / (level_height(about.level) or 1) ** 4
-        return weight * (0.1 if figure in self._unwanted else 1) * (1 if about.timing else 0.2)

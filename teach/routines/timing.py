@@ -53,9 +53,8 @@ def rhythm_of(names: list[str], signature: str, timings: list[str]) -> Rhythm:
         return usual if (metre, usual.metre) == (2, 4) else replace(usual, metre=metre)
     if usual.metre:
         return usual
-    counted = [digits for timing in timings if (digits := re.sub(r"\D", "", timing))]
-    in_threes = sum(bool(re.fullmatch(r"(123)+", digits)) for digits in counted)
-    return Rhythm(3 if in_threes > len(counted) / 2 else None)
+    in_threes = sum(bool(re.fullmatch(r"(123|456)+", re.sub(r"\D", "", timing))) for timing in timings)
+    return Rhythm(3 if in_threes > len(timings) / 2 else None)
 
 
 def span_of(timing: str, metre: int, slow: int) -> Span | None:

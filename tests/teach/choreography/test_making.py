@@ -23,7 +23,6 @@ Whisk,Waltz,Bronze,123,,low,Natural Turn; Closed Change
 Skip,Waltz,Newcomer,123,,high,Natural Turn; Closed Change
 Telemark,Waltz,Gold,123,,low,Natural Turn
 """
-embedded = pytest.mark.parametrize("database", ["embedded"], indirect=True)
 
 
 @pytest.fixture
@@ -154,7 +153,7 @@ def test_figures_follow_the_teachers_own_syllabus(run, waltz, song, tmp_path):
     assert "need no syllabus" in run("choreograph", song, "--style", "Polka").err
 
 
-@embedded
+@pytest.mark.one_engine
 def test_a_learners_level_ceiling_and_restrictions_hold(run, waltz, services):
     from teach.learners.roster import add_learner
     from teach.viewer import OWNER
@@ -166,7 +165,7 @@ def test_a_learners_level_ceiling_and_restrictions_hold(run, waltz, services):
     assert "cannot be held to the restriction" in run("choreograph", waltz, "--learner", "Learner A").err
 
 
-@embedded
+@pytest.mark.one_engine
 def test_real_syllabi_outrank_the_starter_in_every_dance(run, database, services, shared_data, tmp_path):
     from ingest.syllabus.feed import starter_feed
     from kg.names import match_key
@@ -206,7 +205,7 @@ def test_real_syllabi_outrank_the_starter_in_every_dance(run, database, services
         ) >= 56
 
 
-@embedded
+@pytest.mark.one_engine
 def test_a_routine_is_its_own_accounts_alone(graphql, song, workspace):
     def finished(mutation, **options):
         return graphql.finish(

@@ -6,9 +6,9 @@ import { Button, classes, Segmented } from "../../ui";
 import { placeAt, type Phrase } from "./routine";
 
 const SPEEDS = [
-  { value: "0.75", label: "¾" },
+  { value: "0.75", label: "75%" },
   { value: "0.9", label: "90%" },
-  { value: "1", label: "1×" },
+  { value: "1", label: "100%" },
 ];
 
 interface Props extends Counting {

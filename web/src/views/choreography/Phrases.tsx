@@ -108,6 +108,7 @@ export function Phrases({ routine, playback, reload }: Props & { reload: () => v
                 key={phrase.number}
                 class={classes(`load-${loadWord(phrase.load)}`, place === 0 && "opens")}
                 style={{ "--share": `${phrase.load}%` }}
+                data-load={Math.round(phrase.load)}
                 data-section={phrase.section}
                 tabIndex={phrase === current ? 0 : -1}
                 aria-current={phrase === current}
@@ -115,7 +116,6 @@ export function Phrases({ routine, playback, reload }: Props & { reload: () => v
                 onClick={() => playback.seek(phrase.start)}
               >
                 <b class="numeral">{phrase.number}</b>
-                <span>{Math.round(phrase.load)}</span>
               </button>
             )),
           )}
@@ -163,7 +163,7 @@ export function CountSheet({ routine, playback }: Props) {
                   </span>
                 </p>
               ))}
-              {!phrase.steps.length && <small>The figure goes on.</small>}
+              {!phrase.steps.length && <small>The figure runs on.</small>}
             </div>
             <LoadMeter score={phrase.load} estimate={routine.kind === "FIGURES"} />
           </li>

@@ -19,12 +19,12 @@ import {
 import { Caller } from "./Caller";
 import { Downloads } from "./Downloads";
 import { CountSheet, Phrases } from "./Phrases";
-import { ROUTINE, titleOf, type Routine, type Wishes } from "./routine";
+import { firstCountFor, ROUTINE, titleOf, type Routine, type Wishes } from "./routine";
 import { MoreWishes, MusicFields, StyleFields } from "./WishFields";
 
 const REVISE = `mutation ($id: ID!, $wishes: RoutineWishesInput!) { reviseRoutine(id: $id, wishes: $wishes) { id } }`;
 const DELETE = `mutation ($id: ID!) { deleteRoutine(id: $id) }`;
-const BACK = <a href={href("choreography")}>Choreography</a>;
+const BACK = <a href={href("choreography")}>Routines</a>;
 
 export function RoutinePage({ id }: { id: string }) {
   const query = useQuery<{ routine: Routine }>(ROUTINE, { id });
@@ -101,10 +101,10 @@ function Shown({ routine, reload }: { routine: Routine; reload: () => void }) {
           )}
           <Phrases {...{ routine, playback, reload }} />
           {routine.notes.length > 0 && <Note>{routine.notes.join(" ")}</Note>}
-          <CountSheet {...{ routine, playback }} />
         </div>
         <Revise {...{ routine, playback, reload }} />
       </div>
+      <CountSheet {...{ routine, playback }} />
       {dialog === "download" && <Downloads routine={routine} onClose={() => setDialog(null)} />}
       {dialog === "delete" && <Delete id={routine.id} onClose={() => setDialog(null)} />}
     </Page>
@@ -130,7 +130,11 @@ function Revise({ routine, playback, reload }: { routine: Routine; playback: Pla
       <Form onSubmit={revise}>
         <StyleFields {...{ wishes, change }} />
         <h3>The counts</h3>
-        <MusicFields {...{ wishes, change }} heard={routine} now={() => playback.time} />
+        <MusicFields
+          {...{ wishes, change }}
+          heard={routine}
+          now={() => firstCountFor(routine, playback.time)}
+        />
         <details>
           <summary>Moves</summary>
           <div class="stack choreography-more">

@@ -1,6 +1,6 @@
 import { ListMusic, Music, Sparkles } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { useJob, useQuery } from "../../api";
+import { allPages, useJob, useLoad, useQuery } from "../../api";
 import { go, href } from "../../router";
 import {
   Button,
@@ -14,15 +14,19 @@ import {
   Loaded,
   LoadMeter,
   Page,
+  SelectField,
 } from "../../ui";
 import { NO_WISHES, titleOf, type Routine, type Wishes } from "./routine";
 import { MoreWishes, MusicFields, StyleFields } from "./WishFields";
 
-const MAKE = `mutation ($song: Upload!, $wishes: RoutineWishesInput, $opening: Upload) {
-  choreograph(song: $song, wishes: $wishes, opening: $opening) { id }
+const MAKE = `mutation ($song: Upload!, $wishes: RoutineWishesInput, $opening: Upload, $learner: ID) {
+  choreograph(song: $song, wishes: $wishes, opening: $opening, learner: $learner) { id }
 }`;
 const SAVED = `query ($first: Int!) {
   routines(first: $first) { totalCount nodes { id song style seconds peakLoad wishes { level } } }
+}`;
+const STUDENTS = `query ($after: String) {
+  page: learners(first: 1000, after: $after) { nodes { id name } pageInfo { hasNextPage endCursor } }
 }`;
 const [SHOWN, MOST_SHOWN] = [8, 1000];
 
@@ -30,18 +34,20 @@ export function Start({ params }: { params: URLSearchParams }) {
   const [song, setSong] = useState<File | null>(null);
   const [opening, setOpening] = useState<File | null>(null);
   const [wishes, setWishes] = useState<Wishes>({ ...NO_WISHES, style: params.get("style") });
+  const [learner, setLearner] = useState(params.get("student") ?? "");
+  const students = useLoad((signal) => allPages<{ id: string; name: string }>(STUDENTS, {}, signal), []).data;
   const [missing, setMissing] = useState(false);
   const job = useJob<{ id: string }>();
   const change = (part: Partial<Wishes>) => setWishes((old) => ({ ...old, ...part }));
 
   async function make() {
     if (!song) return setMissing(true);
-    const made = await job.start(MAKE, { song, wishes, opening });
+    const made = await job.start(MAKE, { song, wishes, opening, learner: learner || null });
     if (made) go(href("choreography", made.id));
   }
 
   return (
-    <Page title="Choreography" lead="Drop a song, and get a routine for it at your student's level.">
+    <Page title="Routines" lead="Drop a song, and get a routine for it at your student's level.">
       <div class="split">
         <Card>
           <Form onSubmit={make}>
@@ -54,6 +60,16 @@ export function Start({ params }: { params: URLSearchParams }) {
               onFiles={([file]) => (setSong(file), setMissing(false), job.reset())}
             />
             <StyleFields {...{ wishes, change }} />
+            {Boolean(students?.length) && (
+              <SelectField
+                label="Student"
+                none="Nobody in particular"
+                hint="The routine keeps to their ceiling and restrictions."
+                options={students!.map(({ id, name }) => ({ value: id, label: name }))}
+                value={learner}
+                onChange={setLearner}
+              />
+            )}
             <details>
               <summary>Moves, tempo and length</summary>
               <div class="stack choreography-more">

@@ -144,7 +144,7 @@ export function MoreWishes({ wishes, change }: WishProps) {
   );
 }
 
-/** With `heard`, each empty field shows what the routine was made with. `now` gives the second being played. */
+/** With `heard`, each empty field shows what the routine was made with. `now` gives count 1 by the playhead. */
 export function MusicFields({
   wishes,
   change,
@@ -177,11 +177,11 @@ export function MusicFields({
         />
         {heard && (
           <div class="row">
-            <Button small label="Halve the tempo" onClick={() => scale(0.5)}>
-              ½
+            <Button small label="Half the tempo" onClick={() => scale(0.5)}>
+              Half
             </Button>
-            <Button small label="Double the tempo" onClick={() => scale(2)}>
-              ×2
+            <Button small label="Twice the tempo" onClick={() => scale(2)}>
+              Twice
             </Button>
             <Button small label="Tap the beat, four times or more" onClick={tap}>
               Tap
@@ -201,7 +201,7 @@ export function MusicFields({
         {now && (
           <div class="row">
             <Button small onClick={() => change({ firstCount: rounded(now(), 100) })}>
-              Count 1 is now
+              This is a 1
             </Button>
           </div>
         )}

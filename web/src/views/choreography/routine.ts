@@ -103,8 +103,23 @@ const SLACK_SECONDS = 0.005;
 export const placeAt = (parts: readonly { start: number }[], seconds: number) =>
   parts.findLastIndex((part) => part.start <= seconds + SLACK_SECONDS);
 
-/** As on the printed sheet: "1–4", "6–1" into the next phrase, or "2 +16" for a long figure. */
+/** As on the printed sheet: "1–4", or "5 on" for a figure that runs on into the next phrase. */
 export function countsOf({ count, counts }: Step, size: number): string {
-  if (counts > size) return `${count} +${counts}`;
-  return counts > 1 ? `${count}–${((count + counts - 2) % size) + 1}` : String(count);
+  const last = count + counts - 1;
+  return last > size ? `${count} on` : counts > 1 ? `${count}–${last}` : String(count);
+}
+
+/** The song's first count 1, given that a later one falls on this second. */
+export function firstCountFor({ counts, phrases }: Routine, second: number): number {
+  const size = phrases[0]!.counts;
+  const gapAt = (count: number) => counts[count + 1]! - counts[count]!;
+  const count = Math.min(
+    counts.findLastIndex((beat) => beat <= second),
+    counts.length - 2,
+  );
+  if (count < size - 1) return second;
+  const share = (second - counts[count]!) / gapAt(count);
+  // A click just before a beat means that beat.
+  if (share > 0.75) return counts[(count + 1) % size]!;
+  return counts[count % size]! + share * gapAt(count % size);
 }

@@ -1,0 +1,66 @@
+import pytest
+from playwright.sync_api import expect
+
+from motion.music.synthesis import Piece
+from tests.teach.choreography.test_making import SHEET
+
+
+def test_a_song_becomes_a_routine_that_plays_changes_and_downloads(studio, page, run, database, tmp_path):
+    (tmp_path / "sheet.csv").write_text(SHEET)
+    run("ingest", "syllabus", tmp_path / "sheet.csv")
+    (song := tmp_path / "Tune.wav").write_bytes((piece := Piece(form="AB")).wav())
+    (waltz := tmp_path / "Waltz.wav").write_bytes(Piece(88, 3, "AB").wav())
+    (broken := tmp_path / "broken.mp3").write_bytes(b"no music here")
+
+    def press(name):
+        page.get_by_role("button", name=name, exact=True).click()
+
+    studio.open("#/choreography")
+    expect(page.get_by_text("No routine yet")).to_be_visible()
+    studio.drop("Drop a song", broken)
+    press("Make a routine")
+    expect(page.get_by_role("alert")).to_contain_text("broken.mp3 is damaged")
+    studio.drop("Drop a song", song)
+    page.get_by_role("combobox", name="Style").select_option("House")
+    studio.check()
+    press("Make a routine")
+
+    expect(page.get_by_text("House · 112 beats a minute")).to_be_visible()
+    page.wait_for_function("() => document.querySelector('audio').readyState > 2")
+    page.get_by_role("button", name="Phrase 1,").press("ArrowRight")
+    assert page.evaluate("document.querySelector('audio').currentTime") == pytest.approx(
+        piece.edges[8], abs=0.05
+    )
+    expect(page.get_by_role("slider", name="Position")).to_have_attribute("aria-valuetext", "Count 9 of 32")
+    press("Redo phrase 2")
+    expect(page.get_by_text("Phrase 2 is new.")).to_be_visible()
+    press("Half the tempo")
+    press("Apply the changes")
+    expect(page.get_by_text("House · 56 beats a minute")).to_be_visible()
+    press("Undo")
+    page.get_by_text("House · 112 beats a minute").wait_for()
+    page.reload()
+    expect(page.locator("canvas[data-drawn]")).to_be_visible()
+    studio.check()
+    press("Download")
+    with page.expect_download() as download:
+        press("Download BVH")
+    assert download.value.suggested_filename == "Tune.bvh" and download.value.path().read_text().startswith(
+        "HIERARCHY"
+    )
+
+    studio.open("#/choreography?style=style:waltz")
+    expect(page.get_by_role("link", name="Tune")).to_be_visible()
+    studio.drop("Drop a song", waltz)
+    page.get_by_role("combobox", name="Level").select_option("Newcomer")
+    press("Make a routine")
+    caller, first = (
+        page.get_by_role("group", name="The figures, in time"),
+        page.get_by_role("region", name="Count sheet").get_by_role("link").first,
+    )
+    expect(caller).to_contain_text(f"First: {first.inner_text()}")
+    page.wait_for_function("() => document.querySelector('audio').readyState > 2")
+    press("Play")
+    expect(caller).to_contain_text("Figure 1 of")
+    press("Pause")
+    studio.check()
