@@ -18,6 +18,7 @@ from dancekg.commands import (
     learners,
     learners_classes,
     linked_data,
+    load,
     media,
     models,
     motion,
@@ -52,6 +53,7 @@ app.add_typer(models.app)
 app.add_typer(media.app)
 app.add_typer(curation.app)
 app.add_typer(recognition.app)
+app.add_typer(load.app)
 app.add_typer(feedback.app)
 app.add_typer(choreography.app)
 ingest.app.add_typer(youtube.app)

@@ -34,6 +34,7 @@ class Settings(BaseSettings):
     # YouTube's Data API, and the calls that may be made to it in a day. The defaults are a new key's quota.
     youtube_api_key: SecretStr = SecretStr("")
     youtube_api_url: str = "https://youtube.googleapis.com/youtube/v3"
+    youtube_thumbnail_url: str = "https://i.ytimg.com/vi"
     youtube_daily_units: int = Field(default=10_000, ge=0)
     youtube_daily_searches: int = Field(default=100, ge=0)
 

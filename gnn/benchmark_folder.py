@@ -1,5 +1,6 @@
-"""A folder of train.tsv, valid.tsv and test.tsv, with entity_text.tsv and entity_level.tsv if it has them."""
+"""A folder of train.tsv, valid.tsv and test.tsv, and whatever more it tells of entities and counts."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,8 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from gnn.graph import NO_LEVEL, Array, Graph, HeldOut
-from gnn.similarity import nearest_texts
+from gnn.similarity import nearest_texts, unit_rows
 from gnn.splitting import lots
+from kg.ontology import EntityClass
 from runtime.errors import BadInputError, LimitError
 from runtime.files import read_text, require_file
 from runtime.text_encoder import DIMENSIONS, encode_texts
@@ -19,7 +21,8 @@ MAX_ENTITIES = 200_000
 MAX_RELATIONS = 1_000
 # Degrees are held for every entity under every relation.
 MAX_PRODUCT = 20_000_000
-_PARTS = ("train", "valid", "test")
+PARTS = ("train", "valid", "test")
+VECTOR_MODALITIES = ("skeleton", "image")
 
 
 @dataclass(frozen=True)
@@ -31,14 +34,14 @@ class Benchmark:
 
 def read_benchmark(folder: Path, workspace: Workspace, relations: Sequence[str] | None = None) -> Benchmark:
     """`relations` are those of the graph that the model was trained on, when that is another one."""
-    train, valid, test = (dict.fromkeys(_rows(folder / f"{part}.tsv", 3)) for part in _PARTS)
+    train, valid, test = (dict.fromkeys(_rows(folder / f"{part}.tsv", 3)) for part in PARTS)
     # A row that is also in a later part would be an answer given away.
     parts = [
         [row for row in train if row not in valid and row not in test],
         list(valid.keys() - test),
         list(test),
     ]
-    for name, rows in zip(_PARTS, parts, strict=True):
+    for name, rows in zip(PARTS, parts, strict=True):
         if not rows:
             raise BadInputError(
                 f"{folder / name}.tsv holds no edge of its own.",
@@ -68,16 +71,22 @@ def read_benchmark(folder: Path, workspace: Workspace, relations: Sequence[str] 
     train_levels, valid_levels, test_levels = (np.where(part_of == p, levels, NO_LEVEL) for p in range(3))
 
     modalities = _modalities(ids, _column(folder / "entity_text.tsv"), workspace)
-    classes = np.zeros(len(ids), np.int64)
+    for name in VECTOR_MODALITIES:
+        modalities |= _vectors(name, ids, folder / f"entity_{name}.tsv")
+    class_of, known = (
+        _column(folder / "entity_class.tsv"),
+        {name.lower(): n for n, name in enumerate(EntityClass)},
+    )
+    classes = np.array([known.get(class_of.get(entity, "").lower(), 0) for entity in ids])
     graph = Graph(
         ids,
         named,
         level_names,
         edges[0],
-        np.zeros(len(edges[0])),
+        _counts(sorted(parts[0]), folder / "train_count.tsv"),
         classes,
         classes,
-        np.ones((len(named), 1, 1), bool),
+        np.ones((len(named), len(known), len(known)), bool),
         train_levels,
         modalities,
         *nearest_texts(modalities.get("text"), classes),
@@ -94,6 +103,39 @@ def _modalities(ids: list[str], text_of: dict[str, str], workspace: Workspace) -
     return {"text": texts}
 
 
+def _vectors(name: str, ids: list[str], path: Path) -> dict[str, Array]:
+    numbers_of = _column(path)
+    if not (present := [number for number, entity in enumerate(ids) if entity in numbers_of]):
+        return {}
+    rows = _numbers([numbers_of[ids[number]].split() for number in present], path)
+    vectors = np.zeros((len(ids), rows.shape[1]), np.float32)
+    vectors[present] = rows
+    return {name: unit_rows(vectors)}
+
+
+def _counts(edges: list[tuple[str, ...]], path: Path) -> Array:
+    count_of = {row[:3]: row[3] for row in _rows(path, 4)} if path.exists() else {}
+    return _numbers([count_of.get(edge, "0") for edge in edges], path).clip(min=0)
+
+
+def _numbers(cells: Sequence[object], path: Path) -> Array:
+    try:
+        return np.asarray_chkfinite(cells, np.float32)
+    except ValueError as error:
+        raise BadInputError(
+            f"{path} has a value that is no number, or rows of unlike length.", "Freeze the graph again."
+        ) from error
+
+
+def fingerprint_of(folder: Path) -> str:
+    """The same for two folders whose .tsv files are the same."""
+    digest = hashlib.sha256()
+    for file in sorted(folder.glob("*.tsv")):
+        with file.open("rb") as content:
+            digest.update(file.name.encode() + hashlib.file_digest(content, "sha256").digest())
+    return digest.hexdigest()[:16]
+
+
 def _column(path: Path) -> dict[str, str]:
     return {row[0]: row[1] for row in _rows(path, 2) if row[1]} if path.exists() else {}
 
@@ -106,7 +148,9 @@ def _rows(path: Path, width: int) -> list[tuple[str, ...]]:
             continue
         row = tuple(cell.strip() for cell in line.split("\t", width - 1))
         if len(row) != width or (width == 3 and (not all(row) or "\t" in row[2])):
-            columns = "head, relation and tail" if width == 3 else "an entity and its value"
+            columns = ("an entity and its value", "head, relation and tail", "an edge and its count")[
+                width - 2
+            ]
             raise BadInputError(
                 f"{path}, line {number}, is not {width} cells.", f"Give {columns}, between tabs."
             )

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from gnn.benchmark_folder import Benchmark, read_benchmark
-from gnn.graph import NO_LEVEL, Array
+from gnn.benchmark_folder import Benchmark, fingerprint_of, read_benchmark
+from gnn.graph import NO_LEVEL, Array, Graph
 from gnn.ranking import mean_reciprocal, queries_for, with_edges
 from gnn.scorer import LinkScorer
 from gnn.settings import Settings
@@ -32,6 +32,7 @@ class Evaluation:
     test_edges: int
     epochs: int
     seconds: float
+    fingerprint: str
 
     def describe(self) -> str:
         lines = [
@@ -67,8 +68,7 @@ def evaluate_folder(
     model = train_model(training.graph, training.validation, settings)
     scorer = model.on(tested.graph)
     ranks, alone, paths = rank_test_edges(scorer, tested)
-    degrees = scorer.adjacency.total_degrees[tested.test.edges[:, [0, 2]]]
-    sparse = np.tile(degrees.min(1) < SPARSE_DEGREE, 2)
+    sparse = at_sparse_entities(tested.graph, tested.test.edges)
     labelled = np.flatnonzero(tested.test.levels != NO_LEVEL)
     same_levels = tested.graph.level_names == training.graph.level_names
     return Evaluation(
@@ -85,6 +85,7 @@ def evaluate_folder(
         test_edges=len(tested.test.edges),
         epochs=model.encoder.epochs,
         seconds=time.monotonic() - started,
+        fingerprint=fingerprint_of(folder),
     )
 
 
@@ -99,6 +100,12 @@ def rank_test_edges(scorer: LinkScorer, benchmark: Benchmark) -> Array:
             ranks[:, queries.rows] = [queries.ranks(s) for s in (scorer.blend(alone, paths), alone, paths)]
             progress.advance(len(queries.rows))
     return ranks
+
+
+def at_sparse_entities(graph: Graph, edges: Array) -> Array:
+    """(2 x edges,): whether an end has fewer than SPARSE_DEGREE edges in `graph`."""
+    degrees = np.bincount(graph.edges[:, [0, 2]].ravel(), minlength=graph.size)
+    return np.tile(degrees[edges[:, [0, 2]]].min(1) < SPARSE_DEGREE, 2)
 
 
 def macro_f1(predicted: Array, levels: Array) -> float | None:

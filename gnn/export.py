@@ -10,11 +10,14 @@ import numpy as np
 
 from cypher import query
 from gnn.graph import NO_LEVEL, Array, Graph
-from gnn.similarity import nearest_texts
+from gnn.pictures import picture_vectors
+from gnn.similarity import nearest_texts, unit_rows
 from kg.claims import decode_seen
-from kg.ontology import STYLE, EntityClass, Relation, allows, class_among, level_rank
+from kg.neighbourhood import Edge
+from kg.ontology import MOVE, STYLE, EntityClass, Relation, allows, class_among, level_rank
 from kg.store import Store
-from kg.values import as_text, as_texts
+from kg.values import as_number, as_text, as_texts
+from motion.counts import PHRASE_COUNTS
 from runtime.errors import NotFoundError
 from runtime.text_encoder import encode_texts
 from runtime.workspace import Workspace
@@ -43,6 +46,9 @@ class _Entity:
     text: str
     level: int
     arrays: str | None
+    # A phrase's skeleton is a row of its recording's arrays.
+    recording: str | None
+    phrase: int
 
 
 @dataclass(frozen=True)
@@ -76,6 +82,7 @@ def export_graph(store: Store, workspace: Workspace, scope: Scope | None = None)
     rows = [entities[key] for key in ids]
     classes = np.array([CLASSES.index(entity.entity_class) for entity in rows], np.int64)
     texts = encode_texts([entity.text for entity in rows], workspace)
+    vectors = {"skeleton": _skeletons(rows, entities, workspace), "image": picture_vectors(workspace, ids)}
     return Graph(
         ids,
         relations,
@@ -86,34 +93,48 @@ def export_graph(store: Store, workspace: Workspace, scope: Scope | None = None)
         np.unique([f"{entity.entity_class} {entity.kind}" for entity in rows], return_inverse=True)[1],
         np.array([[[allows(h, relation, t) for t in CLASSES] for h in CLASSES] for relation in Relation]),
         np.array([entity.level for entity in rows], np.int64),
-        {"text": texts, **_skeletons(rows, workspace)},
+        {"text": texts} | {name: _stacked(each, len(ids)) for name, each in vectors.items() if each},
         *nearest_texts(texts, classes),
     )
 
 
+def entity_texts(store: Store, except_kinds: Collection[str]) -> dict[str, str]:
+    return {
+        key: entity.text for key, entity in _read_entities(store).items() if entity.kind not in except_kinds
+    }
+
+
 def _read_entities(store: Store) -> dict[str, _Entity]:
+    rows = _rows(store, "training_entities")
     return {
         key: _Entity(
             entity_class,
             as_text(kind),
             _text(name or key, timing, description),
-            _level(level),
+            _level(level) if entity_class is MOVE else NO_LEVEL,
             as_text(arrays),
+            as_text(recording),
+            int(as_number(first_count, 1)) // PHRASE_COUNTS,
         )
-        for key, labels, kind, name, timing, description, level, arrays in _rows(store, "training_entities")
+        for key, labels, kind, name, timing, description, level, arrays, recording, first_count in rows
         if isinstance(key, str) and (entity_class := class_among(labels))
     }
 
 
 def _read_links(store: Store, entities: dict[str, _Entity]) -> list[_Link]:
-    """Those that the ontology allows: a curator can draw any."""
+    """Those that the ontology allows: a curator can draw any. A transition that one forbade is no fact."""
     return [
         _Link(head, relation, tail, allowed is True, decode_seen(as_texts(seen)))
-        for head, relation, tail, allowed, seen in _rows(store, "training_links")
+        for head, relation, tail, allowed, seen, sources in _rows(store, "training_links")
         if isinstance(head, str) and isinstance(tail, str) and head in entities and tail in entities
         if relation in Relation.__members__
         and allows(entities[head].entity_class, Relation(relation), entities[tail].entity_class)
+        and not (relation == Relation.FOLLOWED_BY and allowed is False and _forbidden(tail, sources))
     ]
+
+
+def _forbidden(tail: str, sources: Any) -> bool:
+    return Edge(Relation.FOLLOWED_BY, True, tail, {"allowed": False, "sources": sources}).forbidden
 
 
 def _rows(store: Store, name: str) -> list[list[Any]]:
@@ -164,20 +185,25 @@ def _day(text: str) -> date | None:
         return None
 
 
-def _skeletons(entities: list[_Entity], workspace: Workspace) -> dict[str, Array]:
+def _skeletons(rows: list[_Entity], entities: dict[str, _Entity], workspace: Workspace) -> dict[int, Array]:
     vectors = {}
-    for number, entity in enumerate(entities):
+    for number, entity in enumerate(rows):
+        recording = entities.get(entity.recording or "", entity)
         try:
-            arrays = workspace.get_arrays(entity.arrays) if entity.arrays else {}
+            arrays = workspace.get_arrays(recording.arrays) if recording.arrays else {}
         except NotFoundError:
             continue  # It was ingested in another workspace.
-        if "embedding" in arrays:
+        if recording is entity and "embedding" in arrays:
             vectors[number] = arrays["embedding"].ravel()
-    if not vectors:
-        return {}
+        elif 0 <= entity.phrase < len(arrays.get("phrase_embeddings", ())):
+            vectors[number] = arrays["phrase_embeddings"][entity.phrase]
+    return vectors
+
+
+def _stacked(vectors: dict[int, Array], size: int) -> Array:
     width = Counter(map(len, vectors.values())).most_common(1)[0][0]
-    skeletons = np.zeros((len(entities), width), np.float32)
+    rows = np.zeros((size, width), np.float32)
     for number, vector in vectors.items():
         if len(vector) == width and np.isfinite(vector).all():
-            skeletons[number] = vector / max(float(np.linalg.norm(vector)), 1e-9)
-    return {"skeleton": skeletons}
+            rows[number] = vector
+    return unit_rows(rows)

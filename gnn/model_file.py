@@ -68,13 +68,13 @@ def read_model(path: Path) -> Published:
     try:
         return _published(path, safetensors.numpy.load(path.read_bytes()))
     except (safetensors.SafetensorError, KeyError, TypeError, ValueError) as error:
-        raise UnavailableError(f"The model {path} is damaged.", "Run `dancekg train`.") from error
+        raise UnavailableError(f"The model {path} is damaged.", "Train the model again.") from error
 
 
 def _published(path: Path, arrays: dict[str, Array]) -> Published:
     about = json.loads(arrays["about"].tobytes())
     if about["format"] != FORMAT_VERSION:
-        raise UnavailableError(f"The model {path} is from another release.", "Run `dancekg train`.")
+        raise UnavailableError(f"The model {path} is from another release.", "Train the model again.")
 
     def group(name: str) -> dict[str, Any]:
         return {key.partition("/")[2]: array for key, array in arrays.items() if key.startswith(f"{name}/")}

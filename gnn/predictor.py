@@ -9,6 +9,7 @@ from gnn.explanations import strongest_paths
 from gnn.graph import Array
 from gnn.model_file import model_path, read_model
 from gnn.ranking import in_batches
+from gnn.retrieval import Retrieval
 from gnn.scorer import LinkScorer
 from gnn.similarity import unit_rows
 from kg.ontology import Relation
@@ -23,7 +24,8 @@ _LIKELIER_AT_MOST = 4
 
 
 class Predictor:
-    def __init__(self, scorer: LinkScorer) -> None:
+    def __init__(self, scorer: LinkScorer, weights: dict[str, Array]) -> None:
+        self._retrieval = Retrieval(scorer.graph, weights)
         self._scorer = scorer
         self._graph = scorer.graph
         self._number_of = {key: number for number, key in enumerate(scorer.graph.ids)}
@@ -91,12 +93,36 @@ class Predictor:
 
     def similar(self, entity_id: str, candidate_ids: Iterable[str], limit: int) -> dict[str, float]:
         """The nearest candidates, by the mean cosine of their texts and of their places in the graph."""
-        number = self._number_of[entity_id]
-        candidates = [self._number_of[key] for key in candidate_ids if key in self._number_of]
+        number, candidates = self._number_of[entity_id], self._numbers(candidate_ids)
         row = np.zeros(self._graph.size)
         row[candidates] = self._likeness[candidates] @ self._likeness[number]
         row[number] = 0
         return self._best(row, limit)
+
+    def recordings_for(self, text: Array, recording_ids: Iterable[str], limit: int) -> dict[str, float]:
+        recordings, row = self._numbers(recording_ids), np.zeros(self._graph.size)
+        row[recordings] = self._retrieval.shown_by_text(text, recordings)
+        return self._best(row, limit)
+
+    def skeleton(self, entity_id: str) -> Array | None:
+        rows, number = self._graph.modalities.get("skeleton"), self._number_of[entity_id]
+        return rows[number] if rows is not None and rows[number].any() else None
+
+    def moves_in(
+        self, skeleton: Array, move_ids: Iterable[str], limit: int, own_id: str
+    ) -> list[tuple[str, float, bool]]:
+        """The likeliest moves, their scores, and whether each has a recording other than `own_id`."""
+        moves, (row, recorded) = self._numbers(move_ids), np.zeros((2, self._graph.size))
+        row[moves], recorded[moves] = self._retrieval.moves_in(
+            skeleton, moves, self._number_of.get(own_id, -1)
+        )
+        return [
+            (key, score, bool(recorded[self._number_of[key]]))
+            for key, score in self._best(row, limit).items()
+        ]
+
+    def _numbers(self, ids: Iterable[str]) -> Array:
+        return np.array([self._number_of[key] for key in ids if key in self._number_of], np.int64)
 
     def _best(self, row: Array, limit: int) -> dict[str, float]:
         best = np.argsort(-row, kind="stable")[:limit].tolist()
@@ -130,4 +156,9 @@ def load_predictor(workspace: Workspace) -> Predictor | None:
     except FileNotFoundError:
         return None
     version = (path, status.st_ino, status.st_mtime_ns, status.st_size)
-    return shared_model("links", lambda: Predictor(read_model(path).scorer), version)
+
+    def load() -> Predictor:
+        published = read_model(path)
+        return Predictor(published.scorer, published.weights)
+
+    return shared_model("links", load, version)

@@ -24,8 +24,8 @@ class Edges(Protocol):
 
 class DglEdges:
     def __init__(self, sources: Tensor, targets: Tensor, source_count: int, target_count: int) -> None:
-        self._ops = _dgl().ops
-        self._block = _dgl().create_block((sources, targets), source_count, target_count)
+        self._ops = load_dgl().ops
+        self._block = load_dgl().create_block((sources, targets), source_count, target_count)
 
     def dot(self, of_sources: Tensor, of_targets: Tensor) -> Tensor:
         products: Tensor = self._ops.u_dot_v(self._block, of_sources, of_targets)
@@ -71,7 +71,7 @@ def connect(sources: Tensor, targets: Tensor, source_count: int, target_count: i
 
 
 @cache
-def _dgl() -> Any:
+def load_dgl() -> Any:
     # Unset, DGL prints a notice and writes a file in the user's home.
     os.environ["DGLBACKEND"] = "pytorch"
     import dgl

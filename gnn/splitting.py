@@ -23,13 +23,15 @@ def lots(keys: Iterable[str]) -> Array:
     return drawn
 
 
-def split(graph: Graph) -> tuple[Graph, HeldOut]:
-    """An edge stays on its side as the graph grows, so an older model can be judged by the same edges.
+def edge_lots(graph: Graph) -> Array:
+    """All edges between two entities go together: otherwise an edge's reverse or twin would give it away."""
+    ids = graph.ids
+    return lots("\0".join(sorted((ids[head], ids[tail]))) for head, _, tail in graph.edges.tolist())
 
-    All edges between two entities go together: otherwise an edge's reverse or twin would give it away.
-    """
-    pairs = ("\0".join(sorted((graph.ids[head], graph.ids[tail]))) for head, _, tail in graph.edges.tolist())
-    edges = _if_enough(lots(pairs) < EDGE_SHARE)
+
+def split(graph: Graph) -> tuple[Graph, HeldOut]:
+    """An edge stays on its side as the graph grows, so an older model can be judged by the same edges."""
+    edges = _if_enough(edge_lots(graph) < EDGE_SHARE)
     levels = _if_enough((lots(graph.ids) < LEVEL_SHARE) & (graph.levels != NO_LEVEL))
     training = replace(graph.keeping(~edges), levels=np.where(levels, NO_LEVEL, graph.levels))
     return training, HeldOut(graph.edges[edges], np.where(levels, graph.levels, NO_LEVEL))

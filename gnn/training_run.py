@@ -75,9 +75,7 @@ def train_workspace(
         if not len(graph.edges):
             raise BadInputError(
                 "There are no edges to learn from.",
-                "Widen the filters."
-                if len(whole.edges)
-                else "Run `dancekg ingest syllabus FILE` or `dancekg demo`.",
+                "Widen the filters." if len(whole.edges) else "Import a syllabus first.",
             )
         fingerprint = _fingerprint(whole, settings, scope or Scope())
         served = None if force else _served(workspace)

@@ -1,6 +1,5 @@
 """Entities' properties, and the links around them."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -66,29 +65,3 @@ def edges_of_entities(store: Store, catalogue: Catalogue, ids: Sequence[str]) ->
                 edge = Edge(relations[name], outgoing, other_id, properties)
                 ordered[own][name, not outgoing, other.name, other_id] = edge
     return {own: [edges[key] for key in sorted(edges)] for own, edges in ordered.items()}
-
-
-def edges_around(
-    store: Store,
-    ids: Sequence[str],
-    relations: Sequence[Relation],
-    directions: Sequence[bool] = (True, False),
-    *,
-    first: int,
-    offset: int = 0,
-) -> dict[str, list[Edge]]:
-    """A page of each entity's edges, by relation and name. A direction is True for outgoing."""
-    rows = store.read(
-        query("edges_around"),
-        ids=list(ids),
-        relations=[str(relation) for relation in relations],
-        directions=list(directions),
-        first=first,
-        offset=offset,
-    )
-    edges: defaultdict[str, list[Edge]] = defaultdict(list)
-    for row in rows:
-        edges[row["id"]].append(
-            Edge(Relation(row["relation"]), row["outgoing"], row["other_id"], row["properties"])
-        )
-    return edges

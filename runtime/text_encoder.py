@@ -21,8 +21,11 @@ _MODEL_FILES = ["*.json", "vocab.txt", "model.safetensors"]
 _TEXTS_A_COMMIT = 512
 
 
-def encode_texts(texts: Sequence[str], workspace: Workspace) -> NDArray[np.float32]:
-    """One row of unit length for each text: (texts, DIMENSIONS). The model reads the first 256 tokens."""
+def encode_texts(texts: Sequence[str], workspace: Workspace, *, keep: bool = True) -> NDArray[np.float32]:
+    """One row of unit length for each text: (texts, DIMENSIONS). The model reads the first 256 tokens.
+
+    Without `keep` nothing is added to the cache, which searches would fill without end.
+    """
     vectors: dict[str, bytes] = {}
     with closing(_open_cache(workspace)) as cache:
         for text in dict.fromkeys(texts):
@@ -30,12 +33,12 @@ def encode_texts(texts: Sequence[str], workspace: Workspace) -> NDArray[np.float
                 vectors[text] = row[0]
         # Texts of like length share a batch, so that little of it is padding.
         if missing := sorted(set(texts) - vectors.keys(), key=lambda text: (len(text), text)):
-            vectors |= _encode_into(cache, missing)
+            vectors |= _encode_into(cache if keep else None, missing)
     joined = bytearray().join(vectors[text] for text in texts)
     return np.frombuffer(joined, dtype=np.float32).reshape(len(texts), DIMENSIONS)
 
 
-def _encode_into(cache: sqlite3.Connection, texts: list[str]) -> dict[str, bytes]:
+def _encode_into(cache: sqlite3.Connection | None, texts: list[str]) -> dict[str, bytes]:
     vectors: dict[str, bytes] = {}
     with task("Encoding texts", len(texts)) as progress:
         model = shared_model(MODEL, _load_model)
@@ -43,10 +46,11 @@ def _encode_into(cache: sqlite3.Connection, texts: list[str]) -> dict[str, bytes
             batch = texts[start : start + _TEXTS_A_COMMIT]
             rows = model.encode(batch, normalize_embeddings=True, show_progress_bar=False)
             vectors |= {text: row.astype(np.float32).tobytes() for text, row in zip(batch, rows, strict=True)}
-            with cache:
-                cache.executemany(
-                    "INSERT OR IGNORE INTO texts VALUES (?, ?)", [(_digest(t), vectors[t]) for t in batch]
-                )
+            if cache:
+                with cache:
+                    cache.executemany(
+                        "INSERT OR IGNORE INTO texts VALUES (?, ?)", [(_digest(t), vectors[t]) for t in batch]
+                    )
             progress.advance(len(batch))
     return vectors
 

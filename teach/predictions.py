@@ -11,18 +11,18 @@ from gnn.settings import Settings
 from gnn.training_run import TrainingReport, refresh_workspace, train_workspace
 from kg.catalogue import Catalogue, Entry
 from kg.names import fold
-from kg.neighbourhood import edges_around
 from kg.ontology import MOVE, RESOURCE, STYLE, Relation, level_rank
 from kg.records import Link, Suggestion
+from kg.sentences import link_in_words
 from runtime.errors import BadInputError, UnavailableError
 from runtime.progress import track
-from teach.reasons import link_in_words, path_in_words
+from teach.reasons import reasons_for
 from teach.services import Services
 
 REVIEW_SOURCE = "model"
 LEAST_PROBABILITY = 0.005
 LEAST_SUGGESTED = 0.05
-_MAX_EDGES = 100_000
+_REASONS = 3
 _NO_PATH = "No short path joins them: this rests on their names and their places in the graph"
 
 
@@ -72,13 +72,14 @@ def train(
     since: date | None = None,
     until: date | None = None,
     force: bool = False,
+    workers: int = 1,
 ) -> TrainingReport:
     if since and until and since > until:
         raise BadInputError(f"{since} is after {until}.", "Swap the two dates.")
     catalogue = services.catalogue()
     style_ids = tuple(sorted(catalogue.find(style, STYLE).id for style in styles))
     scope = Scope(style_ids, tuple(sorted(map(relation_named, relations))), since, until)
-    return train_workspace(services.store, services.workspace, settings, scope, force=force)
+    return train_workspace(services.store, services.workspace, settings, scope, force=force, workers=workers)
 
 
 def missing_links(
@@ -87,7 +88,7 @@ def missing_links(
     """The likeliest edges, from or to the entity, that the graph lacks."""
     relations = [relation_named(relation)] if relation else list(Relation)
     entry = services.catalogue().find(name, style=style)
-    predictor = _predictor_knowing(services, entry)
+    predictor = predictor_knowing(services, entry)
     settled = _settled(services, [entry.id])
     chances: dict[Edge, float] = {}
     for each, inbound in product(relations, (False, True)):
@@ -101,7 +102,7 @@ def missing_links(
 def classify(services: Services, name: str, *, style: str | None = None) -> Classification:
     catalogue = services.catalogue()
     move = catalogue.find(name, MOVE, style)
-    predictor = _predictor_knowing(services, move)
+    predictor = predictor_knowing(services, move)
     levels = zip(_level_names(catalogue, move), predictor.levels(move.id) or (), strict=False)
     styles = predictor.missing(move.id, Relation.BELONGS_TO_STYLE, LEAST_PROBABILITY, inbound=False)
     return Classification(
@@ -128,7 +129,7 @@ def similar_moves(
     }
     return [
         SimilarMove(key, candidates[key].name, catalogue.styles_of(candidates[key]), round(similarity, 3))
-        for key, similarity in _predictor_knowing(services, move).similar(move.id, candidates, limit).items()
+        for key, similarity in predictor_knowing(services, move).similar(move.id, candidates, limit).items()
     ]
 
 
@@ -163,29 +164,31 @@ def relation_named(name: str) -> Relation:
 def _trained(services: Services) -> Predictor:
     predictor = load_predictor(services.workspace)
     if predictor is None:
-        raise UnavailableError("No model has been trained yet.", "Run `dancekg train`.")
+        raise UnavailableError("No model has been trained yet.", "Train the model first.")
     return predictor
 
 
-def _predictor_knowing(services: Services, entry: Entry) -> Predictor:
-    if entry.kind == "passage":
+def predictor_knowing(services: Services, *entries: Entry) -> Predictor:
+    """The served model, which first reads the graph again if it has not met one of `entries`."""
+    if any(entry.kind == "passage" for entry in entries):
         raise BadInputError(
             "The model does not read book passages.", "Ask about a move that the passage teaches."
         )
-    if not _trained(services).knows(entry.id):
-        refresh_workspace(services.store, services.workspace)
     predictor = _trained(services)
-    if not predictor.knows(entry.id):
-        raise UnavailableError(f"{entry.name} changed while the model was reading it.", "Ask again.")
+    if not all(predictor.knows(entry.id) for entry in entries):
+        refresh_workspace(services.store, services.workspace)
+        predictor = _trained(services)
+        if not all(predictor.knows(entry.id) for entry in entries):
+            raise UnavailableError("The graph changed while the model was reading it.", "Ask again.")
     return predictor
 
 
 def _settled(services: Services, entity_ids: Iterable[str]) -> set[Edge]:
     """The edges that the graph has now, perhaps since training, and the reverses that they rule out."""
-    around = edges_around(services.store, sorted(entity_ids), list(Relation), first=_MAX_EDGES)
+    ids = sorted(entity_ids)
     stated = {
         (key, edge.relation, edge.other_id) if edge.outgoing else (edge.other_id, edge.relation, key)
-        for key, edges in around.items()
+        for key, edges in zip(ids, services.graph().edges(ids), strict=True)
         for edge in edges
     }
     return stated | {
@@ -197,12 +200,12 @@ def _explained(
     services: Services, chances: dict[Edge, float], predictor: Predictor
 ) -> Iterator[PredictedLink]:
     """The likeliest first, without those that a curator deleted or rejected."""
-    catalogue = services.catalogue()
-    refused = services.refused_links(chances)
+    graph = services.graph()
+    catalogue, refused = graph.catalogue, services.refused_links(chances)
     for edge in sorted(chances, key=lambda edge: (-chances[edge], edge)):
         head, tail = catalogue.get(edge[0]), catalogue.get(edge[2])
         if head and tail and edge not in refused:
-            why = [words for path in predictor.reasons(*edge) if (words := path_in_words(path, catalogue))]
+            why = list(islice(reasons_for(edge, predictor, graph), _REASONS))
             ends = (head.id, catalogue.label(head), edge[1], tail.id, catalogue.label(tail))
             yield PredictedLink(*ends, round(chances[edge], 3), why or [_NO_PATH])
 

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from gnn.predictor import Predictor, load_predictor
-from kg.catalogue import Catalogue, Entry
+from kg.catalogue import Entry
 from kg.neighbourhood import Edge
 from kg.ontology import MOVE, Relation, level_rank
 from kg.records import SourceKind
+from kg.snapshot import Snapshot
 from runtime.errors import BadInputError
-from teach.reasons import path_in_words
+from teach.reasons import reasons_for
 from teach.services import Services
 
 # Below this, a prediction is more likely to mislead a teacher than to help her.
@@ -68,7 +69,7 @@ def recommend(
         refused = services.refused_links([(current.id, Relation.FOLLOWED_BY, entry.id) for entry in new])
         new = [entry for entry in new if (current.id, Relation.FOLLOWED_BY, entry.id) not in refused]
         best = sorted(new, key=lambda entry: -likely[entry.id])[: limit - len(found)]
-        found += [_predicted(current, entry, likely[entry.id], predictor, catalogue) for entry in best]
+        found += [_predicted(current, entry, likely[entry.id], predictor, graph) for entry in best]
     return sorted(found, key=lambda each: (-each.score, each.name))[:limit]
 
 
@@ -108,10 +109,9 @@ def _known(current: Entry, follower: Entry, edge: Edge, probability: float | Non
 
 
 def _predicted(
-    current: Entry, follower: Entry, probability: float, predictor: Predictor, catalogue: Catalogue
+    current: Entry, follower: Entry, probability: float, predictor: Predictor, graph: Snapshot
 ) -> Recommendation:
-    paths = predictor.reasons(current.id, Relation.FOLLOWED_BY, follower.id)
-    because = next(filter(None, (path_in_words(path, catalogue) for path in paths)), None)
+    because = next(reasons_for((current.id, Relation.FOLLOWED_BY, follower.id), predictor, graph), None)
     why = f"Predicted ({probability:.0%}), and in no syllabus" + (f": {because}." if because else ".")
     return _recommendation(follower, Basis.PREDICTED, probability, why)
 

@@ -16,6 +16,8 @@ from api.schema import (
     jobs,
     learners,
     learners_changes,
+    load,
+    load_live,
     media,
     motion,
     planning,
@@ -51,6 +53,8 @@ MUTATIONS = (
     planning.PlanningMutations,
     ingestion.IngestionMutations,
     motion.MotionMutations,
+    load.LoadMutations,
+    load_live.LiveLoadMutations,
     feedback.FeedbackMutations,
     choreography.ChoreographyMutations,
     recognition.RecognitionMutations,
@@ -59,7 +63,7 @@ MUTATIONS = (
     predictions.PredictionMutations,
     media.MediaMutations,
 )
-SUBSCRIPTIONS = (jobs.JobSubscriptions,)
+SUBSCRIPTIONS = (jobs.JobSubscriptions, load_live.LiveLoadSubscriptions)
 
 
 schema = Schema(

@@ -17,32 +17,35 @@ from runtime.errors import BadInputError
 from teach import predictions
 
 NameArgument = Annotated[str, strawberry.argument(description="A name, alias or id.")]
+Best = Annotated[int, strawberry.argument(description="How many, the best first.")]
 
 
 @strawberry.type(description="A link that the graph lacks. It is no fact until a curator accepts it.")
 class MissingLink:
-    head: Entity
-    relation: Relation
-    tail: Entity
-    probability: float
+    head: Entity = strawberry.field(description="Where the link would start.")
+    relation: Relation = strawberry.field(description="What it would say.")
+    tail: Entity = strawberry.field(description="Where it would end.")
+    probability: float = strawberry.field(
+        description="The chance that it is missing and not false, if the graph lacks one true link in ten."
+    )
     why: list[str] = strawberry.field(description="The strongest paths behind it, in words.")
 
 
-@strawberry.type
+@strawberry.type(description="A level or a style, and how likely it is.")
 class Chance:
-    name: str
-    probability: float
+    name: str = strawberry.field(description="A level is in the words of the move's own style.")
+    probability: float = strawberry.field(description="From 0 to 1.")
 
 
-@strawberry.type
+@strawberry.type(description="What the model makes of a move.")
 class Classification:
     levels: list[Chance] = strawberry.field(description="The likeliest first.")
     styles: list[Chance] = strawberry.field(description="Styles that the move does not have yet.")
 
 
-@strawberry.type
+@strawberry.type(description="A move that is like another.")
 class SimilarMove:
-    move: Entity
+    move: Entity = strawberry.field(description="The like move.")
     similarity: float = strawberry.field(description="A cosine, up to 1.")
 
 
@@ -54,8 +57,10 @@ class PredictionQueries:
         info: Info,
         entity: NameArgument,
         style: StyleArgument = None,
-        relation: Relation | None = None,
-        first: int = 10,
+        relation: Annotated[
+            Relation | None, strawberry.argument(description="Only links of this kind.")
+        ] = None,
+        first: Best = 10,
     ) -> list[MissingLink]:
         check_page(first)
         info.context.spend(first)
@@ -96,8 +101,10 @@ class PredictionQueries:
         info: Info,
         move: NameArgument,
         style: StyleArgument = None,
-        own_style: bool = False,
-        first: int = 10,
+        own_style: Annotated[
+            bool, strawberry.argument(description="Include moves of its own style.")
+        ] = False,
+        first: Best = 10,
     ) -> list[SimilarMove]:
         check_page(first)
         info.context.spend(first)
@@ -123,11 +130,15 @@ class PredictionMutations:
     async def train_model(
         self,
         info: Info,
-        styles: list[str] | None = None,
-        relations: list[Relation] | None = None,
-        since: date | None = None,
-        until: date | None = None,
-        seed: int = 0,
+        styles: Annotated[
+            list[str] | None, strawberry.argument(description="Learn from these styles only.")
+        ] = None,
+        relations: Annotated[
+            list[Relation] | None, strawberry.argument(description="Learn from these relations only.")
+        ] = None,
+        since: Annotated[date | None, strawberry.argument(description="Ignore earlier sightings.")] = None,
+        until: Annotated[date | None, strawberry.argument(description="Ignore later sightings.")] = None,
+        seed: Annotated[int, strawberry.argument(description="The same seed gives the same model.")] = 0,
     ) -> Job:
         info.context.caller.require(Role.CURATOR)
         if seed < 0:
@@ -142,7 +153,12 @@ class PredictionMutations:
         return Job.of(await info.context.start_job("train", work))
 
     @strawberry.mutation(description="Send the likeliest missing links to the review queue. For curators.")
-    async def suggest_links(self, info: Info, at_least: float = 0.5, first: int = 50) -> Job:
+    async def suggest_links(
+        self,
+        info: Info,
+        at_least: Annotated[float, strawberry.argument(description="The lowest probability to send.")] = 0.5,
+        first: Best = 50,
+    ) -> Job:
         info.context.caller.require(Role.CURATOR)
         check_page(first)
         services = info.context.services

@@ -1,2 +1,2 @@
 MATCH (head:Entity)-[link]->(tail:Entity)
-RETURN collect([head.id, type(link), tail.id, link.allowed, link.seen]) AS rows
+RETURN collect([head.id, type(link), tail.id, link.allowed, link.seen, link.sources]) AS rows

@@ -34,6 +34,9 @@ def train(
     seed: SeedOption = 0,
     epochs: EpochsOption = None,
     force: Annotated[bool, typer.Option("--force", help="Train and serve, even if it is no better.")] = False,
+    workers: Annotated[
+        int, typer.Option(min=1, max=8, help="Processes that share each step of DRA-GCN's training.")
+    ] = 1,
     as_json: JsonFlag = False,
 ) -> None:
     """Train DRA-GCN on the graph, and serve it if it validates no worse than the last model."""
@@ -44,12 +47,13 @@ def train(
     with open_services() as services:
         report = train(
             services,
-            Settings(seed=seed, epochs=epochs or Settings.epochs),
+            Settings(seed=seed, epochs=epochs or Settings.epochs, batches_a_step=workers),
             styles=style or (),
             relations=relation or (),
             since=since.date() if since else None,
             until=until.date() if until else None,
             force=force,
+            workers=workers,
         )
     emit(report, as_json, report.describe)
 
@@ -72,6 +76,19 @@ def evaluate(
     settings = Settings(seed=seed, epochs=epochs or Settings.epochs)
     evaluation = evaluate_folder(folder, open_workspace(), settings, train_on)
     emit(evaluation, as_json, evaluation.describe)
+
+
+@app.command()
+def freeze(
+    folder: Annotated[Path, typer.Argument(help="A new or empty folder.")], as_json: JsonFlag = False
+) -> None:
+    """Write the graph as a benchmark for `evaluate`, its edges split 8:1:1."""
+    from dancekg.wiring import open_services
+    from gnn.freezing import freeze_graph
+
+    with open_services() as services:
+        frozen = freeze_graph(services.store, services.workspace, folder)
+    emit(frozen, as_json, frozen.describe)
 
 
 @app.command()

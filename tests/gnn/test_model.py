@@ -85,7 +85,7 @@ def test_a_saved_model_scores_the_same(model, parts, tmp_path):
 
 def test_a_damaged_model_names_the_fix(tmp_path):
     (tmp_path / "model").write_bytes(b"half a file")
-    with pytest.raises(UnavailableError, match="dancekg train"):
+    with pytest.raises(UnavailableError, match="Train the model again"):
         read_model(tmp_path / "model")
 
 

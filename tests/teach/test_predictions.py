@@ -1,5 +1,6 @@
 """Training and asking the link model on a real database, as the command line and GraphQL do."""
 
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -82,6 +83,28 @@ def test_the_gap_is_found_and_explained_by_real_edges(trained, run):
     assert GAP.tail.key not in {link.tail_id for link in predictions.missing_links(trained, GAP.head.key)}
 
 
+@pytest.mark.parametrize("edit", ["DELETE link", "SET link.allowed = false"])
+def test_no_reason_cites_an_edge_that_a_curator_has_taken_back(trained, run, edit):
+    def reasons():
+        predicted = run("predict", GAP.head.key, "--json").json[0]["why"]
+        return " ".join(
+            predicted
+            + [
+                each["why"]
+                for each in run("recommend", GAP.head.key, "--json").json
+                if each["basis"] == "predicted"
+            ]
+        )
+
+    cited = re.search(r"Closed Turn leads to (Open \w+)", reasons())
+    ends = {"head": GAP.head.key, "tail": Entity(MOVE, cited[1], "Waltz").key}
+    trained.store.write(f"MATCH (:Entity {{id: $head}})-[link]->(:Entity {{id: $tail}}) {edit}", **ends)
+    assert cited[0] not in reasons() and "Predicted" in reasons()
+    assert (ends["head"], FOLLOWED_BY, ends["tail"]) not in edges_of(
+        export_graph(trained.store, trained.workspace)
+    )
+
+
 def test_a_move_added_a_moment_ago_gets_links_a_style_and_a_level(trained, run):
     new = Entity(MOVE, "Shadow Telemark")
     links = [Link(new, FOLLOWED_BY, figure("Tango", "Closed", shape)) for shape in SHAPES[:4]]
@@ -152,7 +175,7 @@ def test_serving_imports_no_torch(trained):
 def test_a_graph_too_small_to_split_trains_and_says_so(services, run, graphql):
     assert "no edges" in run("train").err
     ingest(services, "tiny", [GAP.head, GAP.tail, GAP])
-    assert "dancekg train" in run("predict", "Open Lock").err
+    assert "Train the model first" in run("predict", "Open Lock").err
     assert "no score" in run("train", "--epochs", 1).out
     job = graphql.finish(graphql("mutation { trainModel(seed: 1) { id } }")["trainModel"]["id"])
     assert (job["result"]["mrr"], job["result"]["published"]) == (None, True)
