@@ -1,8 +1,6 @@
-"""The link model on the ballroom benchmark: against EASE, its calibration, its levels and its ablations.
+"""The link model on a benchmark's test edges: against EASE, and its calibration.
 
-    python -m benchmarks.link_prediction FOLDER [--ablations] [--seeds 3]
-
-The comparison is on test data. Ablations choose settings, so they are on validation data.
+python -m benchmarks.link_prediction FOLDER [--seeds 3]
 """
 
 import argparse
@@ -14,31 +12,11 @@ import numpy as np
 from dancekg.wiring import open_workspace
 from gnn.adjacency import Adjacency
 from gnn.benchmark_folder import Benchmark, read_benchmark
-from gnn.encoder_training import train_encoder
-from gnn.evaluation import macro_f1, rank_test_edges
-from gnn.graph import NO_LEVEL, Array, Graph
-from gnn.level_scorer import train_level_scorer
+from gnn.evaluation import rank_test_edges
+from gnn.graph import Array, Graph
 from gnn.model import Model, train_model
 from gnn.ranking import Scores, mean_reciprocal, rank_edges, with_edges
 from gnn.settings import Settings
-
-PLAIN = {
-    "dynamic_weights": False,
-    "node_attention": False,
-    "style_attention": False,
-    "global_attention": False,
-}
-ABLATIONS = {
-    "DRA-GCN": {},
-    "without dynamic weights": {"dynamic_weights": False},
-    "without node attention": {"node_attention": False},
-    "without style attention": {"style_attention": False},
-    "without global attention": {"global_attention": False},
-    "without any of the four": PLAIN,
-    "without message passing": {"layers": 0},
-    "target edges left visible": {"hide_targets": False},
-    "without the level loss": {"link_share": 1.0},
-}
 
 
 def ease(graph: Graph, ridge: float) -> Scores:
@@ -89,7 +67,7 @@ def likeliest_links(model: Model, benchmark: Benchmark) -> tuple[Array, Array]:
 
 
 def compare(benchmark: Benchmark, seeds: int) -> None:
-    graph, validation, levels = benchmark.graph, benchmark.validation, benchmark.test.levels
+    graph, validation = benchmark.graph, benchmark.validation
     models = [train_model(graph, validation, Settings(seed=seed)) for seed in range(seeds)]
     scorers = [model.on(graph) for model in models]
     reciprocals = 1 / np.array([rank_test_edges(scorer, benchmark) for scorer in scorers])
@@ -105,43 +83,12 @@ def compare(benchmark: Benchmark, seeds: int) -> None:
     print(f"EASE: MRR {baseline.mean():.3f}; gain {gains.mean():.3f}, 95% interval {low:.3f} to {high:.3f}")
 
     errors = [calibration_error(*likeliest_links(model, benchmark)) for model in models]
-    print(f"Calibration error of links: {np.mean(errors):.3f}")
-    chances = [scorer.level_probabilities()[levels != NO_LEVEL] for scorer in scorers]
-    errors = [
-        calibration_error(each.max(1), each.argmax(1) == levels[levels != NO_LEVEL]) for each in chances
-    ]
-    print(f"Calibration error of {len(chances[0])} levels: {np.mean(errors):.3f}")
-    scores = [macro_f1(scorer.level_probabilities().argmax(1), levels) for scorer in scorers]
-    print(f"Macro F1 of levels: {np.mean(scores):.3f}")
-    scores = [macro_f1(scorer.embeddings.levels.argmax(1), levels) for scorer in scorers]
-    print(f"  DRA-GCN alone: {np.mean(scores):.3f}")
-    wordy = Adjacency(replace(graph.keeping(graph.counts < 0), alikeness=0 * graph.alikeness))
-    print(f"  text alone: {macro_f1(train_level_scorer(wordy).scores(wordy).argmax(1), levels):.3f}")
-    encoders = (train_encoder(graph, validation, Settings(seed, **PLAIN), None) for seed in range(seeds))
-    scores = [macro_f1(encoder.embed(graph).levels.argmax(1), levels) for encoder in encoders]
-    print(f"  plain GCN: {np.mean(scores):.3f}")
-
-
-def ablate(benchmark: Benchmark, seeds: int) -> None:
-    graph, validation = benchmark.graph, benchmark.validation
-    known = with_edges(graph, validation.edges)
-    for name, changes in ABLATIONS.items():
-        encoders = (
-            train_encoder(graph, validation, Settings(seed, **changes), None) for seed in range(seeds)
-        )
-        scores = [
-            mean_reciprocal(rank_edges(each.embed(graph).scores, validation.edges, known))
-            for each in encoders
-        ]
-        print(f"{name}: MRR {np.mean(scores):.3f}, by seed {np.round(scores, 3)}", flush=True)
+    print(f"Calibration error of links: {np.mean(errors):.3f}, by seed {np.round(errors, 3)}")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--ablations", action="store_true")
     parser.add_argument("--seeds", type=int, default=3)
     options = parser.parse_args()
-    (ablate if options.ablations else compare)(
-        read_benchmark(options.folder, open_workspace()), options.seeds
-    )
+    compare(read_benchmark(options.folder, open_workspace()), options.seeds)

@@ -1,8 +1,8 @@
 """What training and serving cost on a generated syllabus of the paper's size, or a multiple of it.
 
-python -m benchmarks.link_prediction_speed [--scale 1] [--epochs 2]
+    python -m benchmarks.link_prediction_speed [--scale 1] [--epochs 2] [--encoder-only]
 
-`--scale 10 --epochs 1` takes several minutes and about 6 GB.
+`--epochs 40` is a whole training. `--scale 10 --epochs 1` takes several minutes.
 """
 
 import argparse
@@ -19,13 +19,13 @@ from gnn.calibration import calibrate
 from gnn.encoder_training import train_encoder
 from gnn.graph import Graph
 from gnn.level_scorer import train_level_scorer
-from gnn.model import Model, affordable
+from gnn.model import Model
 from gnn.path_training import train_path_scorer
 from gnn.predictor import Predictor
 from gnn.scorer import Calibration
 from gnn.settings import Settings
 from gnn.similarity import nearest_texts, unit_rows
-from gnn.splitting import split
+from gnn.splitting import affordable, split
 from kg.ontology import Relation
 from runtime.text_encoder import DIMENSIONS
 
@@ -66,22 +66,34 @@ def timed(work: Callable[..., Result], *arguments: object) -> tuple[Result, floa
     return work(*arguments), time.perf_counter() - started
 
 
-def main(scale: float, epochs: int) -> None:
+def stage(name: str, work: Callable[..., Result], *arguments: object) -> Result:
+    started = time.process_time()
+    result, seconds = timed(work, *arguments)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+    print(
+        f"{name}: {time.process_time() - started:.1f} CPU s, {seconds:.1f} s wall; peak {peak:.1f} GB",
+        flush=True,
+    )
+    return result
+
+
+def main(scale: float, epochs: int, encoder_only: bool) -> None:
     graph, validation = split(generated_graph(scale))
     print(f"{graph.size:,} entities, {len(graph.edges) + len(validation.edges):,} edges")
-    validation, settings = affordable(validation, graph), Settings(epochs=epochs)
+    settings = Settings(epochs=epochs, patience=epochs)
     train_encoder(*split(generated_graph(0.01)), Settings(epochs=1), None)  # Imports DGL.
-    unvalidated = replace(validation, edges=validation.edges[:0])
-    encoder, seconds = timed(train_encoder, graph, unvalidated, settings, None)
-    print(f"DRA-GCN: {seconds / encoder.epochs:.2f} s an epoch, of at most {Settings.epochs} by default")
-    paths, seconds = timed(train_path_scorer, graph, settings)
-    print(f"Path scorer: {seconds:.1f} s")
-    levels, seconds = timed(train_level_scorer, Adjacency(graph))
-    print(f"Level scorer: {seconds:.1f} s")
+    checked = (
+        replace(validation, edges=validation.edges[:0]) if encoder_only else affordable(validation, graph)
+    )
+    encoder = stage(f"DRA-GCN, {epochs} epochs", train_encoder, graph, checked, settings, None)
+    if encoder_only:
+        return
+    paths = stage("Path scorer", train_path_scorer, graph, settings)
+    levels = stage("Level scorer", train_level_scorer, Adjacency(graph))
     scorer = Model(encoder, paths, levels, Calibration()).on(graph)
-    print(f"Calibration: {timed(calibrate, scorer, validation)[1]:.1f} s")
+    stage("Calibration", calibrate, scorer, validation)
 
-    predictor = Predictor(scorer)
+    predictor = Predictor(scorer, encoder.weights)
     heads = np.random.default_rng(0).permutation(graph.ids)[:100].tolist()
     for label in ("first asked", "asked again"):
         times = [timed(predictor.tails, head, Relation.FOLLOWED_BY, heads)[1] * 1000 for head in heads]
@@ -93,4 +105,5 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scale", type=float, default=1)
     parser.add_argument("--epochs", type=int, default=2)
+    parser.add_argument("--encoder-only", action="store_true", help="Its epochs alone, without validation.")
     main(**vars(parser.parse_args()))
