@@ -87,6 +87,10 @@ class Workspace:
     def remember(self, key: str, value: object) -> None:
         write_atomically(self._manifest, json.dumps(self._remembered() | {key: value}, indent=2).encode())
 
+    def lasting_facts(self) -> dict[str, Any]:
+        """What is remembered of the data, and not of where or how it is stored."""
+        return {key: value for key, value in self._remembered().items() if key not in ("format", "database")}
+
     def put_arrays(self, arrays: Mapping[str, NDArray[Any]]) -> str:
         """Store named arrays, and return the address that their content gives them."""
         content = safetensors.numpy.save({name: np.asarray(a, order="C") for name, a in arrays.items()})

@@ -91,6 +91,7 @@ def write_backup(
         packer.facts = {
             "release": version("dancekg"),
             "formats": {"graph": graph.format, "state": state_format, "files": workspaces.FORMAT_VERSION},
+            "remembered": services.workspace.lasting_facts(),
             "contents": {
                 "created_at": datetime.now(UTC).isoformat(timespec="seconds"),
                 "nodes": graph.nodes,

@@ -130,3 +130,5 @@ def _replace_files(workspace: Workspace, archive: Archive, files: dict[str, Path
         stale.unlink(missing_ok=True)
     for name, path in track(files.items(), "Restoring files"):
         archive.unpack(name, path)
+    for key, value in (dict.fromkeys(workspace.lasting_facts()) | archive.facts["remembered"]).items():
+        workspace.remember(key, value)

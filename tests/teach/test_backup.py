@@ -22,12 +22,13 @@ from runtime.state.tables import metadata, reviews
 from runtime.workspace import LASTING_FOLDERS, OTHER_FOLDERS, Workspace
 from teach.backup import EDITED_MEANWHILE, back_up
 from teach.ingesting import ingest_feeds
+from teach.learners.practice import record_practice
+from teach.learners.roster import add_learner
 from teach.restore import restore
 from teach.services import Services
+from teach.viewer import OWNER
 from tests import postgres
 from tests.graphs import feed, follows, move, nodes, sheet, transitions
-
-embedded_only = pytest.mark.parametrize("database", ["embedded"], indirect=True)
 
 EVERY_TYPE = """{
   text: 'é "\\n 💃', big: 9223372036854775807, whole: 2.0, nan: 0.0/0.0, low: -1.0/0.0, yes: true, bytes: $bytes,
@@ -62,7 +63,7 @@ def everything(services):
         }
     root = services.workspace.root
     files = {path.relative_to(root): path.read_bytes() for path in services.workspace.lasting_files()}
-    return whole_graph(services.store), rows, files
+    return whole_graph(services.store), rows, files, services.workspace.recall("demo_routine")
 
 
 def fill(services, folder):
@@ -71,6 +72,9 @@ def fill(services, folder):
     with services.state.begin() as connection:
         connection.execute(reviews.delete().filter_by(id=3))
     services.workspace.put_arrays({"joints": np.arange(6.0)})
+    services.workspace.remember("demo_routine", "routine:1")
+    learner = add_learner(services, OWNER, name="Ada", restrictions=["no jumps"])
+    record_practice(services, OWNER, learner.id, ["Whisk"], 71.3, faults=["Stiff knees"], note="Très bien")
     return Tokens(services.state).create("an app", "teacher")[1]
 
 
@@ -98,7 +102,7 @@ def elsewhere(database_servers, tmp_path):
     return open_services
 
 
-@embedded_only
+@pytest.mark.one_engine
 def test_a_workspace_moves_to_neo4j_and_postgresql_and_back(services, store, elsewhere, tmp_path, request):
     secret = fill(services, tmp_path)
     store.write("MATCH (m:Move {name: 'Whisk'}) SET m.name = 'Back Whisk'")
@@ -130,7 +134,7 @@ def test_a_workspace_moves_to_neo4j_and_postgresql_and_back(services, store, els
         arrives_whole(target, "second.zip")
 
 
-@embedded_only
+@pytest.mark.one_engine
 def test_what_neo4j_cannot_store_is_refused_before_any_change(services, elsewhere, tmp_path):
     services.store.write("CREATE (:Note {name: 'Mine', counts: [1, 'and']})")
     back_up(services, tmp_path / "mixed.zip")
@@ -143,11 +147,11 @@ def test_what_neo4j_cannot_store_is_refused_before_any_change(services, elsewher
     assert everything(services) == before
 
 
-@embedded_only
+@pytest.mark.one_engine
 def test_nothing_is_overwritten_unasked_and_a_restore_can_be_undone(services, backup, run):
     (file, saved), later = backup, everything(services)
     assert "--replace" in run("backup", file).err
-    assert "a graph, reviews, tokens, files" in run("restore", file).err
+    assert re.search("a graph, .*learners.*, files", run("restore", file).err)
     assert everything(services) == later
     earlier = run("restore", file, "--replace", "--json").json["earlier_data"]
     assert everything(services) == saved
@@ -155,7 +159,7 @@ def test_nothing_is_overwritten_unasked_and_a_restore_can_be_undone(services, ba
     assert everything(services) == later
 
 
-@embedded_only
+@pytest.mark.one_engine
 def test_a_running_server_serves_what_was_restored_but_no_revoked_token(services, graphql, tmp_path):
     secret = fill(services, tmp_path)
     back_up(services, tmp_path / "backup.zip")
@@ -174,7 +178,7 @@ def test_a_running_server_serves_what_was_restored_but_no_revoked_token(services
     assert Tokens(services.state).caller(secret) is None
 
 
-@embedded_only
+@pytest.mark.one_engine
 def test_a_bad_archive_changes_nothing(services, backup, run, tmp_path):
     file, before, bad = backup[0], everything(services), tmp_path / "bad.zip"
     with zipfile.ZipFile(file) as archive:
@@ -206,7 +210,7 @@ def test_a_bad_archive_changes_nothing(services, backup, run, tmp_path):
     assert everything(services) == before and not (tmp_path / "outside").exists()
 
 
-@embedded_only
+@pytest.mark.one_engine
 @pytest.mark.parametrize("stage", ["Saving files", "Restoring the graph"])
 def test_a_killed_restore_loses_nothing(services, backup, run, stage):
     (file, saved), later = backup, everything(services)
@@ -248,7 +252,7 @@ def test_an_edit_by_hand_is_saved_whole_or_else_reported(services, store, tmp_pa
     assert notices == [EDITED_MEANWHILE] if edits == 99 else (row, notices) == ({"node": 2, "link": 2}, [])
 
 
-@embedded_only
+@pytest.mark.one_engine
 def test_a_backup_beside_ingests_holds_a_graph_that_agrees_with_its_ledger(services, tmp_path):
     done, written = threading.Event(), []
 
