@@ -1,9 +1,10 @@
 """The generator's alternatives, on choreographies that each run did not learn. The test set is not used.
 
-Usage: python benchmarks/choreography_ablation.py AISTPP tokens AUDIO_FEATURES
+Usage: python benchmarks/choreography_ablation.py AISTPP tokens
+       python benchmarks/choreography_ablation.py AISTPP fusion AUDIO_FEATURES
        python benchmarks/choreography_ablation.py AISTPP weights [fixed|random|log-sigmoid]...
 
-`tokens` compares the quantisers, and then the ways to fuse music. `weights` compares mutation factors.
+`tokens` compares the quantisers, `fusion` the ways to bring in music, and `weights` the mutation factors.
 """
 
 import argparse
@@ -25,7 +26,7 @@ from motion.recognition.labels import STYLES
 from runtime.search import Method
 
 SETTINGS = Settings(steps=3000)
-FUSION_STEPS, FUSION_SEEDS = 500, 3
+FUSION_STEPS, FUSION_SEEDS = 400, 3
 BUDGET, SEARCH_SEEDS = 24, 2
 AUDIO_FPS, AUDIO_STEPS = 60, 4
 
@@ -46,11 +47,14 @@ def music_of(figures, folder):
     return rows.reshape(len(rows), -1), heard
 
 
-def compare_tokens(split, audio):
+def learned_and_unseen(split):
     """Basic move 1 is held out too, because few validation takes have audio features."""
     moved = [take for take in split.training if not take.name.advanced and take.name.choreography == 1]
     learned = cut_figures([take for take in split.training if take not in moved])
-    unseen = cut_figures(split.validation + moved)
+    return learned, cut_figures(split.validation + moved)
+
+
+def compare_tokens(learned, unseen):
     rng, weights, size = np.random.default_rng(0), LossWeights(), SETTINGS.tokens
     torch.manual_seed(0)
     basis = Basis.fit(learned.joints, COMPONENTS)
@@ -75,10 +79,14 @@ def compare_tokens(split, audio):
         ]
         used = model.arrays["shown"].any(axis=-1).mean()
         print(f"{name}: {errors[0]:.1f} mm learned, {errors[1]:.1f} mm unseen, {used:.1%} used", flush=True)
-    compare_fusion((learned, unseen), tokens, model.arrays["features"].astype(np.float32), audio)
 
 
-def compare_fusion(sets, tokens, features, audio):
+def compare_fusion(sets, audio):
+    basis = Basis.fit(sets[0].joints, COMPONENTS)
+    books = k_means(basis.features(one_handed(sets[0])), styles_of(sets[0]), SETTINGS.tokens, 0)
+    model = with_codebooks(sets[0], basis, basis, books, Settings(steps=10), np.random.default_rng(0))
+    features = model.arrays["features"].astype(np.float32)
+    tokens = [tokenise(figures, basis, books) for figures in sets]
     music, heard = zip(*(music_of(figures, audio) for figures in sets), strict=True)
     mean, spread = music[0][heard[0]].mean(axis=0), music[0][heard[0]].std(axis=0) + 1e-6
     learned, unseen = (
@@ -120,10 +128,13 @@ def compare_mutations(split, factors):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("aistpp", type=Path)
-    parser.add_argument("part", choices=["tokens", "weights"])
+    parser.add_argument("part", choices=["tokens", "fusion", "weights"])
     parser.add_argument("more", nargs="*")
     arguments = parser.parse_args()
+    split = read_split(arguments.aistpp)
     if arguments.part == "tokens":
-        compare_tokens(read_split(arguments.aistpp), Path(*arguments.more))
+        compare_tokens(*learned_and_unseen(split))
+    elif arguments.part == "fusion":
+        compare_fusion(learned_and_unseen(split), Path(*arguments.more))
     else:
-        compare_mutations(read_split(arguments.aistpp), arguments.more)
+        compare_mutations(split, arguments.more)

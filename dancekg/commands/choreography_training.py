@@ -17,7 +17,7 @@ def train(
     output: Output,
     quantiser: Annotated[
         Literal["principal", "k-means", "vq-vae"], typer.Option(help="What makes tokens.")
-    ] = "k-means",
+    ] = "principal",
     tokens: Annotated[int, typer.Option(min=8, max=1000, help="For each style.")] = 400,
     steps: Annotated[int, typer.Option(min=10, help="For the features, and again for the predictor.")] = 2000,
     mutation: Annotated[

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from motion.choreography.drafting import Brief, Drafter
 from motion.choreography.figures import ALONG_THE_FLOOR, Indices
 from motion.choreography.joining import Stretch, danced, homing, sketched
 from motion.choreography.loads import SKETCH_FPS, sketch_loads
+from motion.choreography.loops import Loops
 from motion.choreography.model import NONE, Choreographer
 from motion.choreography.request import Request, UnmetRequestError
 from motion.choreography.streams import ARMS, BODY, moment, streams_of
@@ -16,11 +18,13 @@ from motion.choreography.timing import FPS, Slot
 from motion.skeleton import Array, Joint
 from runtime.progress import track
 
-_CANDIDATES = 6
-_TRIES = 12
-_EASE_STEP, _LEAST_EASE, _MOST_EASE = 0.5, -1.5, 4.0
+_CANDIDATES = 4
+# Past the most ease, only loops are danced.
+_EASE_STEP, _LEAST_EASE, _MOST_EASE = 0.75, -1.5, 1.5
 # A phrase this far below a load curve is made harder.
 _NEAR_THE_CURVE = 8
+# A sketch holds this many figures of each neighbour, and answers for the load of this much of them.
+_CONTEXT, _REACH_SECONDS = 3, 0.8
 
 
 @dataclass(eq=False)
@@ -48,7 +52,11 @@ class Part:
 
 
 class Arranger:
-    def __init__(self, model: Choreographer, request: Request, rng: np.random.Generator) -> None:
+    def __init__(
+        self, model: Choreographer, request: Request, usual_slots: Sequence[Slot], rng: np.random.Generator
+    ) -> None:
+        """`usual_slots` are those of a whole phrase at the song's tempo."""
+        self._usual_slots = usual_slots
         self.vocabulary = model.vocabulary(request.style)
         shown = self.vocabulary.shown
         avoided = shown[:, [number - 1 for number in request.avoid]]
@@ -70,7 +78,9 @@ class Arranger:
         for index, part in enumerate(track(parts, "Choreographing")):
             chosen = part.chosen
             if chosen is None:
-                chosen = part.tokens = self._choose(part, self._brief(parts, index, stretch, stale, place))
+                brief = self._brief(parts, index, stretch, stale, place)
+                neighbours = [parts[at] if 0 <= at < len(parts) else None for at in (index - 1, index + 1)]
+                chosen = part.tokens = self._choose(part, brief, neighbours)
             tokens.append(chosen)
             stale = self._drafter.staled(stale, chosen)
             for slot, token in zip(part.slots, chosen[:, BODY], strict=True):
@@ -118,33 +128,55 @@ class Arranger:
             part.upright,
         )
 
-    def _choose(self, part: Part, brief: Brief) -> Indices:
+    def _choose(self, part: Part, brief: Brief, neighbours: Sequence[Part | None]) -> Indices:
+        """Eases the dance, from about where the last phrase needed it, until a sketch is within the aim."""
         if np.isinf(part.aim):
-            only: Indices = self._drafts(brief, max(self._ease, part.least_ease), 1)[0]
+            only: Indices = self._drafts(brief, max(0, part.least_ease), 1)[0]
             return only
-        self._ease = max(self._ease - _EASE_STEP / 2, part.least_ease, _LEAST_EASE * self._follows_curve)
+        self._ease = max(self._ease - _EASE_STEP, part.least_ease, _LEAST_EASE * self._follows_curve)
         drafts, loads = np.empty((0, len(part.slots), 2), np.intp), np.empty(0)
-        for attempt in range(_TRIES):
-            more = self._drafts(brief, self._ease, _CANDIDATES)
-            figures = self._streams.figures(more.reshape(-1, 2))
-            sketches = sketched(
-                figures.reshape(*more.shape[:2], *figures.shape[1:]), part.slots, self._weights, SKETCH_FPS
+        while True:
+            looping = self._ease > _MOST_EASE
+            more = (
+                self._loops.draft(brief, part.aim, _CANDIDATES)
+                if looping
+                else self._drafts(brief, self._ease, _CANDIDATES)
             )
-            drafts, loads = np.concatenate([drafts, more]), np.append(loads, sketch_loads(sketches))
+            drafts, loads = (
+                np.concatenate([drafts, more]),
+                np.append(loads, self._loads(more, part.slots, *neighbours)),
+            )
             within = loads[loads <= part.aim]
-            if not len(within):
-                if self._ease >= _MOST_EASE:
-                    brief.theme[:] = self._rng.gumbel(size=brief.theme.shape)
-                self._ease = min(self._ease + _EASE_STEP, _MOST_EASE)
-            elif self._follows_curve and within.max() < part.aim - _NEAR_THE_CURVE and attempt < 2:
-                self._ease = max(self._ease - _EASE_STEP, _LEAST_EASE)
-            else:
+            if len(within) or looping:
                 break
-        part.sketch_load = (
-            (within.max() if self._follows_curve else within[0]) if len(within) else loads.min()
-        )
+            self._ease += _EASE_STEP
+        if self._follows_curve and len(within):
+            part.sketch_load = within.max()
+            self._ease -= _EASE_STEP * (within.max() < part.aim - _NEAR_THE_CURVE)
+        else:
+            part.sketch_load = within[0] if len(within) else loads.min()
         tokens: Indices = drafts[(loads == part.sketch_load).argmax()]
         return tokens
+
+    @cached_property
+    def _loops(self) -> Loops:
+        return Loops(self._streams, self.allowed, self._usual_slots, self._loads)
+
+    def _loads(
+        self, drafts: Indices, slots: Sequence[Slot], earlier: Part | None = None, later: Part | None = None
+    ) -> Array:
+        """With the ends of the neighbours that are known, since a change of figure is what is hardest."""
+        start, end = slots[0].times[0] - _REACH_SECONDS, slots[-1].times[-1] + _REACH_SECONDS
+        if earlier and earlier.chosen is not None:
+            slots = [*earlier.slots[-_CONTEXT:], *slots]
+            drafts = np.array([np.vstack([earlier.chosen[-_CONTEXT:], draft]) for draft in drafts])
+        if later and later.chosen is not None:
+            slots = [*slots, *later.slots[:_CONTEXT]]
+            drafts = np.array([np.vstack([draft, later.chosen[:_CONTEXT]]) for draft in drafts])
+        figures = self._streams.figures(drafts.reshape(-1, 2))
+        figures = figures.reshape(*drafts.shape[:2], *figures.shape[1:])
+        sketches, zero = sketched(figures, slots, self._weights, SKETCH_FPS), slots[0].times[0]
+        return sketch_loads(sketches, start - zero, end - zero)
 
     def _drafts(self, brief: Brief, ease: float, count: int) -> Indices:
         if not brief.must_arrive:

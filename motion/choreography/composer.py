@@ -17,16 +17,26 @@ from motion.choreography.outline import around_the_counts, outline, part_of, set
 from motion.choreography.request import CeilingError, Request, UnmetRequestError, move_name
 from motion.choreography.routine import Phrase, Routine, Step
 from motion.choreography.streams import BODY
-from motion.choreography.timing import FPS, HALF_TIME_BPM, SLOWEST_BPM, Span, frame_at, phrase_spans
+from motion.choreography.timing import (
+    FPS,
+    HALF_TIME_BPM,
+    SLOWEST_BPM,
+    Span,
+    frame_at,
+    phrase_spans,
+    usual_slots,
+)
 from motion.clip import Motion, check_length
 from motion.music.song import Song
 from motion.recognition.labels import MOVES_A_STYLE, STYLES
 from motion.skeleton import JOINT_COUNT, Array
 from runtime.errors import BadInputError
 
-_ROUNDS = 8
+_ROUNDS = 6
 # How far below its ceiling a phrase is aimed, and how much further after each miss.
 _MARGIN = 1.0
+# When the easiest sketch is this far above the ceiling, no neighbour will bring it under.
+_HOPELESS = 3
 
 
 def compose(song: Song, request: Request, weights: Path = SHIPPED) -> Routine:
@@ -45,7 +55,8 @@ def compose_with(model: Choreographer, song: Song, request: Request) -> Routine:
 
 
 def _composed(model: Choreographer, song: Song, request: Request, half_time: bool) -> Routine:
-    arranger = Arranger(model, request, np.random.default_rng([request.seed, STYLES.index(request.style)]))
+    rng = np.random.default_rng([request.seed, STYLES.index(request.style)])
+    arranger = Arranger(model, request, usual_slots(song, half_time), rng)
     spans = phrase_spans(song)
     ceilings = request.ceilings(len(spans))
     joints = np.empty((frame_at(song.seconds), JOINT_COUNT, 3), np.float32)
@@ -101,7 +112,8 @@ def redo(routine: Routine, song: Song, request: Request, phrase: int, weights: P
     stretch = Stretch(first, end, *(frames if len(frames) == 2 else None for frames in (before, after)))
     # With what stands there in the seed, asking again gives yet another phrase.
     rng = np.random.default_rng([request.seed, zlib.crc32(joints[first:end].tobytes())])
-    arranger = Arranger(load_choreographer(weights), replace(request, style=routine.style), rng)
+    request = replace(request, style=routine.style)
+    arranger = Arranger(load_choreographer(weights), request, usual_slots(song, routine.half_time), rng)
     spans = [Span(p.first_beat, p.first_beat + p.counts, p.section) for p in routine.phrases]
     ceilings = request.ceilings(len(spans))
     part = part_of(song, song.edges, spans[phrase - 1], routine.half_time, ceilings[phrase - 1] - _MARGIN)
@@ -130,19 +142,23 @@ def _within(
     """Dances, scores the finished motion, and has the phrases that are too hard chosen again."""
     free = {index: part.origin or part for index, part in parts.items() if not (part.origin or part).move}
     lowest = np.full(len(spans), np.inf)
-    for _ in range(_ROUNDS):
+    for attempt in range(_ROUNDS):
         motion = dance()
         loads = phrase_loads(motion, spans)
         lowest = np.minimum(lowest, loads)
         over = np.flatnonzero(loads > ceilings)
         if not len(over):
             return motion, loads
-        if not any(other in free for index in over.tolist() for other in (index - 1, index, index + 1)):
+        hopeless = any(
+            index in free and free[index].sketch_load > ceilings[index] + _HOPELESS for index in over
+        )
+        if hopeless or not any(other in free for index in over for other in (index - 1, index, index + 1)):
             break
         for index in over.tolist():
-            # What surrounds a phrase adds to its load, so a fixed one may be helped by its neighbours.
-            near = [index] if index in free else [other for other in (index - 1, index + 1) if other in free]
-            for part in (free[other] for other in near):
+            # What surrounds a phrase adds to its load, so its neighbours may have to give way too.
+            alone = index in free and attempt < _ROUNDS // 2
+            near = [index] if alone else [index - 1, index, index + 1]
+            for part in (free[other] for other in near if other in free):
                 excess = loads[index] - ceilings[index]
                 part.aim, part.tokens = min(part.aim, part.sketch_load - excess - _MARGIN), None
     worst = int(over[(lowest - ceilings)[over].argmax()])

@@ -34,6 +34,8 @@ ARRIVAL = 40
 ENERGY = 2.5
 # A join that is nearer than this many metres is closed unseen.
 _SEAMLESS = 0.05
+# A pose this near to standing is upright.
+_UPRIGHT = 0.2
 _NEVER = 1e4
 _HALFWAY = 2
 _FADING = 0.7
@@ -74,8 +76,9 @@ class Drafter:
         self._usual = np.log((shown.sum(axis=1) - FREE_DANCE * shown[:, -1]).clip(0.1))
         pace = np.log(streams.pace + 0.05)
         self._vigour = (pace - pace[:, allowed].mean(axis=1, keepdims=True)) / 0.4
-        self._hardness = self._vigour + 1.5 * self._advanced
-        self._joins = {counts: _join_costs(gap) for counts, gap in streams.joins.items()}
+        # Below some vigour, calmer is only stiller.
+        self._hardness = self._vigour.clip(-0.5) + 1.5 * self._advanced
+        self._joins = {counts: join_costs(gap) for counts, gap in streams.joins.items()}
         self._chances = {counts: np.exp((-cost).clip(_FLOOR)) for counts, cost in self._joins.items()}
 
     def draft(self, brief: Brief, ease: float, count: int, rng: np.random.Generator) -> Indices:
@@ -151,13 +154,10 @@ class Drafter:
 
     def _looking_ahead(self, stream: int, wanted: Array, brief: Brief) -> Array:
         """Adds to each token the worth of all that can follow it, so that no path ends in a bad join."""
-        streams, scores, counts = self._streams, wanted.astype(np.float32), brief.slots[-1].counts
-        ends = ((0, brief.before, streams.starts), (-1, brief.after, streams.ends[counts]))
-        for (index, neighbour, moments), upright in zip(ends, brief.upright, strict=True):
-            if neighbour is not None:
-                scores[:, index] -= _join_costs(gaps(neighbour[:, None], moments))[stream, 0]
-            if upright and stream == BODY:
-                scores[:, index] -= JOIN[BODY] * (gaps(STANDING[:1], moments[BODY])[0] - 0.2).clip(0)
+        scores = wanted.astype(np.float32)
+        starting, ending = end_costs(self._streams, brief)[:, stream]
+        scores[:, 0] -= starting
+        scores[:, -1] -= ending
         if brief.after is None:
             scores[:, -1] += self._worth(stream, COUNTS, wanted[:, -1])
         for index in reversed(range(len(brief.slots) - 1)):
@@ -170,7 +170,19 @@ class Drafter:
         return worth
 
 
-def _join_costs(distances: Array) -> Array:
+def end_costs(streams: Streams, brief: Brief) -> Array:
+    """What each token costs as the phrase's first and as its last: (2 ends, 2 streams, tokens)."""
+    costs = np.zeros((2, *brief.stale.shape), np.float32)
+    ends = ((brief.before, streams.starts), (brief.after, streams.ends[brief.slots[-1].counts]))
+    for cost, (neighbour, moments), upright in zip(costs, ends, brief.upright, strict=True):
+        if neighbour is not None:
+            cost += join_costs(gaps(neighbour[:, None], moments))[:, 0]
+        if upright:
+            cost[BODY] += JOIN[BODY] * (gaps(STANDING[:1], moments[BODY])[0] - _UPRIGHT).clip(0)
+    return costs
+
+
+def join_costs(distances: Array) -> Array:
     """For distances (2, m, n) between moments."""
     costs: Array = JOIN[:, None, None] * (distances - _SEAMLESS).clip(0)
     return costs

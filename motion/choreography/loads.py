@@ -7,7 +7,7 @@ import numpy as np
 from motion.choreography.timing import Span
 from motion.clip import Motion
 from motion.load.scoring import count_loads, tick_loads
-from motion.load.windows import MIN_SECONDS
+from motion.load.windows import MIN_SECONDS, TICK_SECONDS
 from motion.skeleton import Array
 
 SKETCH_FPS = 30
@@ -22,11 +22,14 @@ def phrase_loads(motion: Motion, spans: Sequence[Span]) -> Array:
     return loads
 
 
-def sketch_loads(sketches: Array) -> Array:
-    """An estimate for each of (candidates, frames, 24, 3). One too short to score is danced to and fro."""
+def sketch_loads(sketches: Array, start: float, end: float) -> Array:
+    """An estimate for each of (candidates, frames, 24, 3), between two of its seconds."""
+    # One too short to score is danced to and fro.
     lacking = max(0, round(1.5 * MIN_SECONDS * SKETCH_FPS) - sketches.shape[1])
     sketches = np.pad(sketches, ((0, 0), (0, lacking), (0, 0), (0, 0)), "reflect")
     ticks = np.array(tick_loads([Motion(joints, SKETCH_FPS) for joints in sketches]))[..., 0]
     # A count lasts about two ticks.
+    first = max(0, min(round(start / TICK_SECONDS), ticks.shape[1] - 2))
+    ticks = ticks[:, first : max(first + 2, round(end / TICK_SECONDS))]
     loads: Array = (ticks[:, 1:] + ticks[:, :-1]).max(axis=1) / 2
     return loads

@@ -16,7 +16,7 @@ from motion.skeleton import Array
 # A theme lasts for a section, or for this many phrases of a long one.
 PHRASES_A_THEME = 4
 # The dancer marks time before count 1 and after the last count.
-_MARKING_EASE = 2.0
+_MARKING_EASE = 1.5
 
 
 def part_of(song: Song, edges: Array, span: Span, half_time: bool, aim: float, start: int = 0) -> Part:

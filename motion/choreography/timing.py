@@ -63,6 +63,12 @@ def slots_of(song: Song, edges: Array, span: Span, half_time: bool, start: int =
     return slots
 
 
+def usual_slots(song: Song, half_time: bool) -> list[Slot]:
+    """Those of a whole phrase on a steady beat."""
+    edges = np.arange(song.phrase_counts + 1) * 60 / song.bpm
+    return slots_of(song, edges, Span(0, song.phrase_counts, ""), half_time)
+
+
 def slots_between(start: float, end: float, count_seconds: float, *, leading: bool) -> list[Slot]:
     """Figures that cover the time before count 1, up to which they lead, or the time after the last."""
     if end - start < 0.5 / FPS:

@@ -31,7 +31,7 @@ class Quantiser(StrEnum):
 
 @dataclass(frozen=True)
 class Settings:
-    quantiser: Quantiser = Quantiser.K_MEANS
+    quantiser: Quantiser = Quantiser.PRINCIPAL
     # For each style, without their mirror images.
     tokens: int = 400
     # For the features, and again for the predictor. The VQ-VAE takes a fifth more.
