@@ -1,6 +1,6 @@
 import "./dancer.css";
 
-import { FlipHorizontal2, Pause, Play, Repeat } from "lucide-preact";
+import { ArrowLeftRight, Pause, Play, Repeat } from "lucide-preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useLoad } from "../api";
 import { Button, classes, ErrorNote, Segmented, Waiting } from "../ui";
@@ -78,7 +78,7 @@ export function Dancer({ playback, performers, highlight, autoplay, ...counting 
           onChange={(to) => playback.setSpeed(Number(to))}
         />
         <div class="row">
-          <Button small icon={FlipHorizontal2} pressed={mirrored} onClick={() => setMirrored(!mirrored)}>
+          <Button small icon={ArrowLeftRight} pressed={mirrored} onClick={() => setMirrored(!mirrored)}>
             Mirror
           </Button>
           <Button

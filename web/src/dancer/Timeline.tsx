@@ -14,7 +14,7 @@ export interface Counting {
   /** Counts in a phrase. */
   phrase?: number;
   /** The load of each count. */
-  curve?: readonly number[] | null;
+  curve?: readonly (number | null)[] | null;
   ceiling?: number | null;
   marks?: readonly Mark[];
 }

@@ -18,6 +18,7 @@ export interface Costume {
   skin: string;
   top: string;
   legs: string;
+  hair: string;
 }
 
 const HIGHLIGHT = "#ff3d2e";
@@ -30,6 +31,7 @@ const RADII = {
   calf: [0.051, 0.056, 0.05, 0.036, 0.029],
   upperArm: [0.046, 0.045, 0.041, 0.036, 0.033],
   forearm: [0.033, 0.037, 0.032, 0.025, 0.021],
+  collar: [0.03, 0.052, 0.05, 0.045],
   neck: [0.056, 0.044, 0.041, 0.043],
 };
 // The torso's half width and half depth, from the seat to the neck.
@@ -92,6 +94,9 @@ export class Body extends Group {
           mesh.matrix.makeScale(radii[0]!, radii[0]!, radii[0]!).setPosition(this.at(from)),
         );
       }
+      this.addPart(tube(RADII.collar), costume.top, "torso", shoulder, (mesh) =>
+        this.span(mesh, JOINT.neck, shoulder),
+      );
       this.addPart(
         ball.clone().scale(0.04, 0.118, 0.036).translate(0, 0.075, 0),
         costume.skin,
@@ -127,7 +132,7 @@ export class Body extends Group {
     for (const [geometry, colour] of [
       [ball.clone().scale(0.078, 0.106, 0.09).translate(0, 0.06, 0.012), costume.skin],
       [ball.clone().scale(0.012, 0.022, 0.016).translate(0, 0.045, 0.1), costume.skin],
-      [ball.clone().scale(0.083, 0.094, 0.092).translate(0, 0.083, -0.006), costume.legs],
+      [ball.clone().scale(0.083, 0.094, 0.092).translate(0, 0.083, -0.006), costume.hair],
     ] as const) {
       this.addPart(geometry, colour, "head", JOINT.head, (mesh) => {
         // The head joint lies ahead of the neck, so that bone alone would bow the head.

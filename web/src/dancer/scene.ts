@@ -39,12 +39,12 @@ export interface Shot {
 }
 
 const COSTUMES: Costume[] = [
-  { skin: "#ffe3c8", top: "#ff8fa6", legs: "#b58ac4" },
-  { skin: "#e4f3ee", top: "#5fd0bd", legs: "#6f9cc4" },
+  { skin: "#ffe3c8", top: "#ff8fa6", legs: "#c49ad2", hair: "#7a4a48" },
+  { skin: "#e4f3ee", top: "#5fd0bd", legs: "#7fa9d0", hair: "#46607a" },
 ];
 const FIELD_DEGREES = 26;
 // The metres that each dancer is given on the screen.
-const ROOM = { width: 1.9, height: 2.55 };
+const ROOM = { width: 1.75, height: 2.3 };
 
 // Boards under a pool of light, and a soft shadow below each foot and the hips.
 const FLOOR = {
@@ -161,7 +161,7 @@ export class Stage {
     this.camera.aspect = width / Math.max(height, 1);
     const seen = Math.max(ROOM.height, (ROOM.width * dancers) / this.camera.aspect);
     this.camera.position.set(0, 1.75, seen / 2 / Math.tan((FIELD_DEGREES * Math.PI) / 360));
-    this.camera.lookAt(0, 0.94, 0);
+    this.camera.lookAt(0, 0.96, 0);
     this.camera.updateProjectionMatrix();
     return seen * this.camera.aspect;
   }
@@ -177,7 +177,7 @@ function stageLight(): CanvasTexture {
     pen.fillStyle = gradient;
     pen.fillRect(0, 0, 128, 128);
   };
-  glow([46, 38, 4, 56, 52, 80], ["#ffffff", "#eadfdc", "#a8909f", "#54405e"]);
+  glow([46, 38, 4, 56, 52, 80], ["#ffffff", "#f8f0ec", "#cdb9c0", "#7c6584"]);
   glow([54, 66, 60, 60, 64, 70], ["#ffe9f400", "#ffe9f4bb"]);
   return Object.assign(new CanvasTexture(canvas), { colorSpace: SRGBColorSpace });
 }

@@ -3,7 +3,7 @@ import { classes } from "./text";
 const STEPS = 8;
 
 /** Load runs from 0 to 100. */
-export const loadWord = (score: number) => (score < 35 ? "light" : score < 65 ? "moderate" : "heavy");
+export const loadWord = (score: number) => (score < 42 ? "light" : score < 63 ? "moderate" : "heavy");
 
 interface MeterProps {
   score: number | null | undefined;
@@ -43,8 +43,8 @@ export function LoadMeter({ score, estimate, ceiling }: MeterProps) {
 }
 
 interface CurveProps {
-  /** The load of each count, from 0 to 100. */
-  curve: readonly number[];
+  /** The load of each count, from 0 to 100, or null where no one was seen. */
+  curve: readonly (number | null)[];
   /** The position in `curve` that is being danced. */
   at?: number;
   ceiling?: number | null;
@@ -56,7 +56,7 @@ interface CurveProps {
 /** A bar for each count. */
 export function LoadCurve({ curve, at, ceiling, phrase = 8, label = "Load by count" }: CurveProps) {
   if (!curve.length) return null;
-  const peak = Math.max(...curve);
+  const peak = Math.max(...curve.map((score) => score ?? 0));
   const gap = curve.length > 96 ? 0 : 0.12;
   return (
     <svg
@@ -69,13 +69,15 @@ export function LoadCurve({ curve, at, ceiling, phrase = 8, label = "Load by cou
       {curve.map((score, count) => (
         <>
           {count > 0 && count % phrase === 0 && <line class="phrase" x1={count} x2={count} y1={0} y2={100} />}
-          <rect
-            class={classes(`load-${loadWord(score)}`, at !== undefined && count !== at && "other")}
-            x={count + gap / 2}
-            width={1 - gap}
-            y={100 - Math.max(score, 3)}
-            height={Math.max(score, 3)}
-          />
+          {score !== null && (
+            <rect
+              class={classes(`load-${loadWord(score)}`, at !== undefined && count !== at && "other")}
+              x={count + gap / 2}
+              width={1 - gap}
+              y={100 - Math.max(score, 3)}
+              height={Math.max(score, 3)}
+            />
+          )}
         </>
       ))}
       {ceiling != null && (

@@ -2,14 +2,13 @@ import { drag } from "d3-drag";
 import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY } from "d3-force";
 import { pointer, select } from "d3-selection";
 import { zoom, zoomIdentity } from "d3-zoom";
-import { keyOf, type Graph } from "./graph";
-import { paint, type Dot, type Line } from "./painting";
+import { isAtLevel, keyOf, type Graph } from "./graph";
+import { paint, paintColumns, type Dot, type Line } from "./painting";
 
 // The layout is worked out in slices this long, between which the page answers.
 const SLICE_MILLISECONDS = 10;
-const CROWD = 300;
+const [FEW, CROWD] = [7, 300];
 const REACH_PIXELS = 22;
-const MARGIN_PIXELS = 56;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
 interface Handlers {
@@ -21,6 +20,7 @@ interface Handlers {
 export class Chart {
   private dots: Dot[] = [];
   private lines: Line[] = [];
+  private columns = new Map<string, Dot[]>();
   private view = zoomIdentity;
   private selected: string | null = null;
   private hovered: Dot | undefined;
@@ -62,8 +62,8 @@ export class Chart {
     void document.fonts.ready.then(() => this.request());
   }
 
-  /** What was there before keeps its place, and what is new starts beside what it links to. */
-  show({ nodes, links }: Graph): void {
+  /** What was there before keeps its place. With `levels`, moves stand in that order from the left. */
+  show({ nodes, links }: Graph, levels: readonly string[]): void {
     const old = new Map(this.dots.map((dot) => [dot.entity.id, dot]));
     const dots = new Map(
       nodes.map((entity) => [entity.id, old.get(entity.id) ?? { entity, x: NaN, y: NaN, radius: 0 }]),
@@ -87,8 +87,10 @@ export class Chart {
       ([own]) => own,
     );
     const degree = (dot: Dot) => neighbours.get(dot)?.length ?? 0;
+    const named = new Map(nodes.map((entity) => [entity.id, entity]));
     let placed = 0;
     for (const dot of this.dots.toSorted((one, other) => degree(other) - degree(one))) {
+      dot.entity = named.get(dot.entity.id)!;
       dot.radius = Math.min(6 + 1.5 * Math.sqrt(degree(dot)), 17);
       if (old.has(dot.entity.id)) continue;
       const beside = neighbours.get(dot)?.find(([, other]) => old.has(other.entity.id))?.[1];
@@ -100,6 +102,16 @@ export class Chart {
     const room = ({ source, target }: Line) => 70 + 17 * Math.sqrt(Math.max(degree(source), degree(target)));
     // On a wide screen the graph spreads sideways.
     const wide = Math.min(Math.max(this.canvas.clientWidth / (this.canvas.clientHeight || 1), 0.7), 1.5);
+    const levelOf = (dot: Dot) => levels.findLast((level) => isAtLevel(dot.entity, level));
+    const present = levels.filter((level) => this.dots.some((dot) => levelOf(dot) === level));
+    const columns = new Map(
+      present.length > 1
+        ? present.map((level) => [level, this.dots.filter((dot) => levelOf(dot) === level)])
+        : [],
+    );
+    const places = columnPlaces([...columns.values()], wide);
+    const arranged = this.columns.size;
+    this.columns = columns;
     this.forces
       .nodes(this.dots)
       .force(
@@ -117,10 +129,13 @@ export class Chart {
           .theta(crowded ? 1.5 : 0.9),
       )
       .force("apart", crowded ? null : forceCollide(40))
-      .force("x", forceX().strength(0.06 / wide))
-      .force("y", forceY().strength(0.06 * wide))
+      .force(
+        "x",
+        forceX<Dot>((dot) => places.get(dot) ?? 0).strength((dot) => (places.has(dot) ? 0.4 : 0.06 / wide)),
+      )
+      .force("y", forceY().strength(0.06 * (places.size ? 1 : wide)))
       .alphaDecay(crowded ? 0.12 : 0.02);
-    if (changed) this.forces.alpha(old.size ? 0.6 : 1);
+    if (changed || arranged !== columns.size) this.forces.alpha(old.size ? 0.6 : 1);
     this.fitting ||= changed;
     this.request();
   }
@@ -166,36 +181,46 @@ export class Chart {
       for (let ticks = 0; isMoving() && performance.now() < until && (calm || ticks < 6); ticks++)
         this.forces.tick();
       if (isMoving()) this.request();
-      if (!isMoving() || !calm) this.draw();
+      if (!isMoving() || !calm) this.draw(!isMoving(), calm);
       this.canvas.dataset.settled = isMoving() ? "" : String(this.dots.length);
     });
   }
 
-  private draw(): void {
+  /** Once the forces rest, the layout is also stretched to the canvas's shape, which makes room for names. */
+  private frameAll(width: number, height: number, settled: boolean, calm: boolean): void {
+    const extent = (axis: "x" | "y") => {
+      const values = this.dots.map((dot) => dot[axis]).sort((one, other) => one - other);
+      return { middle: (values[0]! + values.at(-1)!) / 2, length: values.at(-1)! - values[0]! };
+    };
+    const room = { x: width - Math.min(150, width / 4), y: height - 100 };
+    const stretch = (room.x / room.y) * (extent("y").length / extent("x").length);
+    if (
+      settled &&
+      this.dots.length > FEW &&
+      Math.abs(Math.log(stretch)) > 0.01 &&
+      stretch < 5 &&
+      stretch > 0.2
+    ) {
+      for (const dot of this.dots) dot.x *= calm ? stretch : stretch ** 0.25;
+      if (!calm) this.request();
+    }
+    const [x, y] = [extent("x"), extent("y")];
+    const scale = Math.min(room.x / x.length, room.y / y.length, 1.5);
+    const fitted = zoomIdentity
+      .translate(width / 2, height / 2 + 10)
+      .scale(scale)
+      .translate(-x.middle, -y.middle);
+    this.zooming.transform(select(this.canvas), fitted);
+  }
+
+  private draw(settled: boolean, calm: boolean): void {
     const { canvas, dots, lines } = this;
     const { clientWidth: width, clientHeight: height } = canvas;
     if (!width || !height) return;
     const sharpness = Math.min(devicePixelRatio, 2);
     const size = { width: Math.round(width * sharpness), height: Math.round(height * sharpness) };
     if (canvas.width !== size.width || canvas.height !== size.height) Object.assign(canvas, size);
-    if (this.fitting && dots.length) {
-      const extent = (axis: "x" | "y") =>
-        dots.reduce<[number, number]>(
-          ([low, high], dot) => [Math.min(low, dot[axis]), Math.max(high, dot[axis])],
-          [Infinity, -Infinity],
-        );
-      const [[left, right], [top, bottom]] = [extent("x"), extent("y")];
-      const scale = Math.min(
-        (width - 2 * MARGIN_PIXELS) / (right - left),
-        (height - 2 * MARGIN_PIXELS) / (bottom - top),
-        1.5,
-      );
-      const fitted = zoomIdentity
-        .translate(width / 2, height / 2)
-        .scale(scale)
-        .translate(-(left + right) / 2, -(top + bottom) / 2);
-      this.zooming.transform(select(canvas), fitted);
-    }
+    if (this.fitting && dots.length) this.frameAll(width, height, settled, calm);
     const selected = this.hovered ?? dots.find((dot) => dot.entity.id === this.selected);
     const onPath = this.path.size > 0 && !this.hovered;
     const lit = lines.filter((line) =>
@@ -207,5 +232,14 @@ export class Chart {
       dots: new Set(selected ? [selected, ...ends] : ends),
       selected,
     });
+    paintColumns(canvas.getContext("2d")!, this.view, this.columns);
   }
+}
+
+/** The x that each dot is drawn towards. A column with more dots gets more room. */
+function columnPlaces(columns: Dot[][], wide: number): Map<Dot, number> {
+  const widths = columns.map((column) => 62 * wide * Math.sqrt(column.length + 2));
+  const sum = (some: number[]) => some.reduce((total, width) => total + width, 0);
+  const middle = (place: number) => sum(widths.slice(0, place)) + widths[place]! / 2 - sum(widths) / 2;
+  return new Map(columns.flatMap((column, place) => column.map((dot) => [dot, middle(place)] as const)));
 }

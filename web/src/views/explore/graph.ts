@@ -104,13 +104,14 @@ export async function routeBetween(start: Entity, end: string, loosely: boolean)
   return { nodes, links: route.map((step, place) => linkOf(nodes[place]!, step)) };
 }
 
+export const isAtLevel = (entity: Entity, level: string) =>
+  entity.level?.toLowerCase() === level.toLowerCase();
+
 /** Style and level sift only what has one, so a move's skills and faults stay with it. */
 export function fits(entity: Entity, { style, level }: Filters): boolean {
   const inStyle =
     !style || !entity.styles.length || entity.id === style || entity.styles.some(({ id }) => id === style);
-  const atLevel =
-    !level ||
-    (entity.level ? entity.level.toLowerCase() === level.toLowerCase() : entity.entityClass !== "MOVE");
+  const atLevel = !level || (entity.level ? isAtLevel(entity, level) : entity.entityClass !== "MOVE");
   return inStyle && atLevel;
 }
 
@@ -118,5 +119,15 @@ export function merged(graphs: readonly Graph[]): Graph {
   const links = new Map(graphs.flatMap((graph) => graph.links).map((link) => [keyOf(link), link]));
   const ends = [...links.values()].flatMap((link) => [link.from, link.to]);
   const nodes = new Map([...graphs.flatMap((graph) => graph.nodes), ...ends].map((node) => [node.id, node]));
-  return { nodes: [...nodes.values()], links: [...links.values()] };
+  // Two dances' Natural Turns are told apart.
+  const namesakes = Map.groupBy(nodes.values(), (node) => node.name);
+  for (const node of [...namesakes.values()].filter((group) => group.length > 1).flat()) {
+    if (node.styles[0]) nodes.set(node.id, { ...node, name: `${node.name} (${node.styles[0].name})` });
+  }
+  const joined = [...links.values()].map((link) => ({
+    ...link,
+    from: nodes.get(link.from.id)!,
+    to: nodes.get(link.to.id)!,
+  }));
+  return { nodes: [...nodes.values()], links: joined };
 }

@@ -62,7 +62,7 @@ export default function Explore({ id, params }: ViewProps) {
     <Page title="Map" width="wide" class="explore" actions={controls}>
       <ErrorNote error={base.error ?? facts.error} retry={() => (base.reload(), facts.reload())} />
       <div class="split">
-        <Drawing map={map} selected={selected?.id ?? null} />
+        <Drawing map={map} selected={selected?.id ?? null} levels={id ? [] : levels} />
         <div class="stack">
           <Panel
             map={map}
@@ -78,7 +78,7 @@ export default function Explore({ id, params }: ViewProps) {
   );
 }
 
-function Drawing({ map, selected }: { map: MapState; selected: string | null }) {
+function Drawing({ map, selected, levels }: { map: MapState; selected: string | null; levels: string[] }) {
   const { graph, base, facts, predictions, filters } = map;
   const canvas = useRef<HTMLCanvasElement>(null);
   const chart = useRef<Chart | null>(null);
@@ -89,7 +89,7 @@ function Drawing({ map, selected }: { map: MapState; selected: string | null }) 
     });
     return () => chart.current?.dispose();
   }, []);
-  useLayoutEffect(() => chart.current?.show(graph), [graph]);
+  useLayoutEffect(() => chart.current?.show(graph, levels), [graph, levels.length]);
   useLayoutEffect(() => chart.current?.highlight(selected, map.path.data), [selected, map.path.data]);
 
   const key = (name: string, label: string, line: string) => (

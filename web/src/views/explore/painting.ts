@@ -46,7 +46,7 @@ export const relationColour = (relation: Relation) => RELATION_COLOURS[relation]
 
 const DASHES = { fact: [], seen: [1, 5], predicted: [8, 6] };
 const MAX_LABELS = 120;
-const LABEL_LETTERS = 28;
+const LABEL_LETTERS = 32;
 // Past this many lines, arrowheads and bends only cost time.
 const DETAILED_LINES = 600;
 
@@ -70,7 +70,15 @@ export function paint(
     const [[x1, y1], [x2, y2]] = [place(line.source), place(line.target)];
     const { basis, relation } = line.link;
     const lit = focus.lines.has(line);
-    pen.globalAlpha = !detailed ? (lit ? 0.14 : 0.05) : lit ? 0.95 : focus.dots.size ? 0.12 : 0.42;
+    pen.globalAlpha = !detailed
+      ? lit
+        ? 0.14
+        : 0.05
+      : lit
+        ? 0.95
+        : focus.dots.size
+          ? 0.1
+          : Math.min(0.5, 0.16 + 30 / lines.length);
     pen.strokeStyle = pen.fillStyle = basis === "predicted" ? PREDICTED_COLOUR : relationColour(relation);
     pen.lineWidth = detailed && lit ? 1.8 : 1;
     pen.setLineDash(DASHES[basis]);
@@ -87,7 +95,15 @@ export function paint(
     if (detailed) pen.quadraticCurveTo(bendX, bendY, x2, y2);
     else pen.lineTo(x2, y2);
     pen.stroke();
-    if (detailed) arrowhead(pen, x2, y2, Math.atan2(y2 - bendY, x2 - bendX), size(line.target) + 2);
+    if (detailed)
+      arrowhead(
+        pen,
+        x2,
+        y2,
+        Math.atan2(y2 - bendY, x2 - bendX),
+        size(line.target) + 2,
+        Math.min(4 + 5 * view.k, 9),
+      );
   }
 
   pen.setLineDash([]);
@@ -108,7 +124,8 @@ export function paint(
 
   // The most important names go first, and one that would cover another is left out.
   const rank = (dot: Dot) => (dot === focus.selected ? 1000 : 0) + (isLit(dot) ? 100 : 0) + dot.radius;
-  const taken: [x: number, y: number, half: number][] = [];
+  // The top row is kept for the names of the levels.
+  const taken: [x: number, y: number, half: number][] = [[0, 22, Infinity]];
   Object.assign(pen, {
     font: '600 13px "Figtree Variable", sans-serif',
     textAlign: "center",
@@ -136,13 +153,33 @@ export function paint(
   }
 }
 
-function arrowhead(pen: CanvasRenderingContext2D, x: number, y: number, angle: number, gap: number) {
+/** Each level's name, above its moves. */
+export function paintColumns(
+  pen: CanvasRenderingContext2D,
+  view: ZoomTransform,
+  columns: Map<string, Dot[]>,
+) {
+  const font = `500 ${pen.canvas.clientWidth < 600 ? 13 : 18}px "Fraunces Variable", serif`;
+  Object.assign(pen, { font, fillStyle: "#ffd9a0", globalAlpha: 1 });
+  for (const [level, dots] of columns) {
+    pen.fillText(level, view.applyX(dots.reduce((sum, dot) => sum + dot.x, 0) / dots.length), 22);
+  }
+}
+
+function arrowhead(
+  pen: CanvasRenderingContext2D,
+  x: number,
+  y: number,
+  angle: number,
+  gap: number,
+  tip: number,
+) {
   const back = (length: number, turn: number) =>
     [x - length * Math.cos(angle + turn), y - length * Math.sin(angle + turn)] as const;
-  const spread = 3.6 / (gap + 9);
+  const spread = (0.4 * tip) / (gap + tip);
   pen.beginPath();
   pen.moveTo(...back(gap, 0));
-  pen.lineTo(...back(gap + 9, spread));
-  pen.lineTo(...back(gap + 9, -spread));
+  pen.lineTo(...back(gap + tip, spread));
+  pen.lineTo(...back(gap + tip, -spread));
   pen.fill();
 }

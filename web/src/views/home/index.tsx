@@ -18,10 +18,13 @@ const STYLES = `query ($first: Int!) {
 
 const TASKS = [
   ["import", Upload, "Import your syllabus", "A spreadsheet, as you keep it"],
-  ["planner", ClipboardList, "Plan a lesson", "Towards a move, in the time you have"],
+  ["planner", ClipboardList, "Plan a lesson", "To a move, in the time you have"],
   ["choreography", Music, "Make a routine", "To your song, at their level"],
-  ["feedback", Video, "Check a video", "Which count went wrong, and the drill"],
+  ["feedback", Video, "Check a video", "See which count went wrong"],
 ] as const;
+
+const byName = (one: Summary, other: Summary) =>
+  Number(!one.moves) - Number(!other.moves) || one.style.name.localeCompare(other.style.name);
 
 export default function Home({ params }: { params: URLSearchParams }) {
   useTitle("Moves");
@@ -77,7 +80,7 @@ export default function Home({ params }: { params: URLSearchParams }) {
             <NoStyles teaches={teaches} />
           ) : (
             <Card bare title="Styles">
-              <Capped items={nodes} first={200}>
+              <Capped items={nodes.toSorted(byName)} first={200}>
                 {(shown) => (
                   <div class="grid home-styles">
                     {shown.map((summary) => (
@@ -122,7 +125,7 @@ function StyleTile({ style, moves, levels }: Summary) {
     <a class="tile" href={href("style", style.id)}>
       <h3>{style.name}</h3>
       <small>
-        {moves ? plural(moves, "move") : "No moves of its own"}
+        {moves > 0 && plural(moves, "move")}
         {named.length > 0 && ` · ${named[0]}${named.length > 1 ? ` to ${named.at(-1)}` : ""}`}
       </small>
       <span class="home-dots" aria-hidden="true">

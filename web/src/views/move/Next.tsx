@@ -1,9 +1,10 @@
 import { useQuery, type Entity } from "../../api";
 import { entityHref } from "../../router";
-import { Badge, Capped, Card, classes, Loaded, type Tone } from "../../ui";
+import { Badge, Capped, Card, classes, Loaded, LoadMeter, type Tone } from "../../ui";
+import type { BriefLoad } from "./data";
 
 interface Recommendation {
-  move: Pick<Entity, "id" | "name" | "level">;
+  move: Pick<Entity, "id" | "name" | "level"> & { load: BriefLoad };
   basis: keyof typeof BASES;
   why: string;
 }
@@ -14,7 +15,7 @@ const BASES = {
   OBSERVED: ["warn", "Seen danced"],
   PREDICTED: ["predicted", "Predicted"],
 } satisfies Record<string, [Tone, string]>;
-const NEXT = `query ($id: String!) { recommendations(move: $id, first: 100) { basis why move { id name level } } }`;
+const NEXT = `query ($id: String!) { recommendations(move: $id, first: 100) { basis why move { id name level load { score estimated } } } }`;
 const PREDICTIONS = 3;
 
 export function Next({ move }: { move: Entity }) {
@@ -27,16 +28,14 @@ export function Next({ move }: { move: Entity }) {
           const predicted = recommendations.slice(known.length, known.length + PREDICTIONS);
           return (
             <>
-              {known.length ? (
-                <Capped items={known} first={8}>
-                  {(shown) => <Followers followers={shown} />}
-                </Capped>
-              ) : (
+              {!known.length && (
                 <p class="muted">
                   No syllabus says what follows it yet. A “Followed by” column in your sheet would.
                 </p>
               )}
-              {predicted.length > 0 && <Followers followers={predicted} />}
+              <Capped items={[...known, ...predicted]} first={10}>
+                {(shown) => shown.length > 0 && <Followers followers={shown} />}
+              </Capped>
             </>
           );
         }}
@@ -54,12 +53,13 @@ function Followers({ followers }: { followers: Recommendation[] }) {
           class={classes("tile", basis === "PREDICTED" && "predicted")}
           href={entityHref(move)}
         >
-          <span class="row spread">
-            <h3>{move.name}</h3>
-            <small>{move.level}</small>
-          </span>
+          <h3>{move.name}</h3>
           <small>{why}</small>
-          <Badge tone={BASES[basis][0]}>{BASES[basis][1]}</Badge>
+          <span class="row">
+            <Badge tone={BASES[basis][0]}>{BASES[basis][1]}</Badge>
+            <small class="grow">{move.level}</small>
+            <LoadMeter score={move.load?.score} estimate={move.load?.estimated} />
+          </span>
         </a>
       ))}
     </div>

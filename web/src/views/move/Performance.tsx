@@ -7,12 +7,15 @@ import { Button, ErrorNote, SelectField } from "../../ui";
 import { asText, type Details, type Properties } from "./data";
 
 interface Recording {
-  entity: Pick<Entity, "id" | "name"> & { properties: Properties };
+  entity: Pick<Entity, "id" | "name"> & {
+    properties: Properties;
+    load: { curve: (number | null)[] | null } | null;
+  };
   motion: Playable;
 }
 
 const LIST = `query ($id: String!) { recordings(of: $id, first: 200) { nodes { entity { id name } } } }`;
-const ONE = `query ($id: String!) { recordings(of: $id, first: 1) { nodes { entity { id name properties } motion } } }`;
+const ONE = `query ($id: String!) { recordings(of: $id, first: 1) { nodes { entity { id name properties load { curve } } motion } } }`;
 const PHRASE = `query ($id: ID) { entity(id: $id) { properties } }`;
 
 /** The move danced, if it has a recording, and its rhythm and cue. */
@@ -71,7 +74,15 @@ export function Performance({ entity }: { entity: Details }) {
 
 function Danced({ recording, phrase }: { recording: Recording; phrase: number }) {
   const playback = usePlayback(recording.motion.seconds);
-  return <Dancer playback={playback} performers={[{ motion: recording.motion }]} phrase={phrase} autoplay />;
+  return (
+    <Dancer
+      playback={playback}
+      performers={[{ motion: recording.motion }]}
+      phrase={phrase}
+      curve={recording.entity.load?.curve}
+      autoplay
+    />
+  );
 }
 
 // Counts as teachers write them: 123, SQQ, 1a2, 4&1. Anything else is shown as it stands.

@@ -7,7 +7,11 @@ import { asText, type Resource } from "./data";
 const YOUTUBE = /^https:\/\/(?:www\.youtube\.com\/watch\?v=|youtu\.be\/)([\w-]{11})(?![\w-])/;
 
 export function Resources({ resources }: { resources: Resource[] }) {
-  const once = [...new Map(resources.map((resource) => [resource.entity.id, resource])).values()];
+  // What teaches the move comes before what only shows or mentions it.
+  const sorted = resources.toSorted(
+    (one, other) => Number(one.relation === "RELATED_TO") - Number(other.relation === "RELATED_TO"),
+  );
+  const once = [...Map.groupBy(sorted, ({ entity }) => entity.id).values()].map(([first]) => first!);
   const ofKind = (kind: string) => once.filter(({ entity }) => entity.kind === kind);
   const [videos, passages] = [ofKind("video"), ofKind("passage")];
   const others = once.filter(

@@ -3,6 +3,8 @@ import type { Direction, Relation } from "../../relations";
 
 export type Properties = Record<string, unknown>;
 
+export type BriefLoad = { score: number; estimated: boolean } | null;
+
 export interface Link {
   relation: Relation;
   direction: Direction;
@@ -19,6 +21,7 @@ export interface Fault {
 }
 
 export interface Resource {
+  relation?: Relation;
   properties: Properties;
   entity: Pick<Entity, "id" | "name" | "kind"> & { properties: Properties };
 }
@@ -47,7 +50,7 @@ const DETAILS = `query ($id: ID!, $linked: [EntityClass!]) {
       } }
     }
     resources: neighbours(relations: [TEACHES, CORRECTS, RELATED_TO], classes: [RESOURCE], first: 200) {
-      nodes { properties entity { id name kind properties } }
+      nodes { relation properties entity { id name kind properties } }
     }
   }
 }`;

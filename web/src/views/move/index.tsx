@@ -3,10 +3,11 @@ import "./move.css";
 import { ClipboardList, Video } from "lucide-preact";
 import { kindOf, useViewer } from "../../api";
 import { href, type ViewProps } from "../../router";
-import { Badge, Button, EntityLink, Loaded, Page } from "../../ui";
+import { Badge, Button, EntityLink, Loaded, Note, Page } from "../../ui";
 import { Actions, Facts, Missing } from "./About";
 import { asText, useDetails, type Details } from "./data";
 import { Faults, Links } from "./Links";
+import { LoadCard } from "./Load";
 import { Next } from "./Next";
 import { Performance } from "./Performance";
 import { Resources, VideoCard } from "./Resources";
@@ -55,6 +56,7 @@ function Move({ entity }: { entity: Details }) {
     >
       <div class="split">
         <div class="stack move-main">
+          {supervision === true && <Note tone="warn">This move needs a teacher's supervision.</Note>}
           <Performance entity={entity} />
           {entity.kind === "video" && <VideoCard resource={{ entity, properties: {} }} />}
           {isResource && entity.description && <p class="card move-text">{entity.description}</p>}
@@ -64,14 +66,14 @@ function Move({ entity }: { entity: Details }) {
           <Resources resources={entity.resources.nodes} />
         </div>
         <div class="stack">
+          <LoadCard id={entity.id} />
+          {isMove && <Links entity={entity} />}
           <Facts entity={entity}>
-            {Boolean(supervision) && <Badge tone="warn">Needs supervision</Badge>}
             {Boolean(impact) && (
               <Badge tone={/high/i.test(asText(impact)) ? "warn" : "plain"}>Impact: {asText(impact)}</Badge>
             )}
             {Boolean(role) && <Badge>For the {asText(role)}</Badge>}
           </Facts>
-          {isMove && <Links entity={entity} />}
         </div>
       </div>
     </Page>

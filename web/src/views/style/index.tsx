@@ -3,18 +3,21 @@ import "../move/move.css";
 import { Music, Plus, Upload } from "lucide-preact";
 import { allPages, useLoad, useQuery, useViewer, type Entity } from "../../api";
 import { entityHref, href, type ViewProps } from "../../router";
-import { Button, Capped, Card, Empty, EntityLink, Loaded, Page } from "../../ui";
+import { Button, Capped, Card, Empty, EntityLink, Loaded, LoadMeter, Page } from "../../ui";
 import { Actions, Facts, Missing } from "../move/About";
-import { useDetails, type Details } from "../move/data";
+import { useDetails, type BriefLoad, type Details } from "../move/data";
 import { Links } from "../move/Links";
 import { Performance } from "../move/Performance";
 import { Resources } from "../move/Resources";
 
-type Listed = Pick<Entity, "id" | "name" | "level" | "kind" | "styles"> & { timing: string | null };
+type Listed = Pick<Entity, "id" | "name" | "level" | "kind" | "styles"> & {
+  timing: string | null;
+  load: BriefLoad;
+};
 
 const MOVES = `query ($id: String!, $after: String) {
   page: entities(style: $id, classes: [MOVE], first: 500, after: $after) {
-    nodes { id name level kind timing styles { id name } } pageInfo { hasNextPage endCursor }
+    nodes { id name level kind timing load { score estimated } styles { id name } } pageInfo { hasNextPage endCursor }
   }
 }`;
 
@@ -114,6 +117,7 @@ function Level({ level, members, style }: { level: string; members: Listed[]; st
                       .filter(Boolean)
                       .join(" · ")}
                   </small>
+                  <LoadMeter score={move.load?.score} estimate={move.load?.estimated} />
                 </span>
               </a>
             ))}
