@@ -103,6 +103,12 @@ def withdraw(
     merged = ledger.redirects.into
     ledger.load_about(map(ledger.redirects.graph_key, merged))
     unclaimed = {key for key in merged if not ledger.said(key)} - set(merged.values())
+    # Learners' records may hold the old id of what a curator merged, so it goes on leading to the entity.
+    unclaimed -= {
+        key
+        for key in unclaimed
+        if ledger.redirects.gave_up_its_name(key) and ledger.view(ledger.redirects.graph_key(key))
+    }
     with merger.changing(()):
         del ledger.sources[source]
         ledger.redirects = ledger.redirects.without(unclaimed)

@@ -109,6 +109,7 @@ class NextMove(NamedMove):
     action: Action = told("What to do with the move.")
     score: float = told("From 0 to 1. It orders the list and is no probability.")
     load: float = told("From 0 to 100.")
+    load_is_estimate: bool = told("False if it is scored from a recording.")
     needs_approval: bool = told("Whether the teacher has yet to approve it.")
     reasons: list[NextReason] = told("Why.")
 
@@ -116,6 +117,7 @@ class NextMove(NamedMove):
 @strawberry.type(description="A step on the way to a move.")
 class PathStep(NamedMove):
     load: float = told("From 0 to 100.")
+    load_is_estimate: bool = told("False if it is scored from a recording.")
     review: bool = told("Whether it was learned and only needs a reminder.")
     needs_approval: bool = told("Whether the teacher has yet to approve it.")
     why: str = told("Why it is on the path.")

@@ -16,7 +16,7 @@ from api.tokens import Role
 from teach.planning import plan as plans
 from teach.planning import saved
 from teach.planning.audience import Audience
-from teach.planning.guidance import learning_path
+from teach.planning.guidance import learning_path, levels_of
 from teach.planning.planner import Request, check_may_approve, check_plan, make_plan
 
 Result = TypeVar("Result")
@@ -95,6 +95,12 @@ class PlanningQueries:
         return shown(
             info, await _for(info, learner, class_id, lambda whom: learning_path(services, whom, move, style))
         )
+
+    @strawberry.field(description="The levels of a style's figures, the lowest first.")
+    async def levels(
+        self, info: Info, style: Annotated[str, asked("A style's name, alias or id.")]
+    ) -> list[str]:
+        return shown(info, await asyncio.to_thread(levels_of, info.context.services, style))
 
     @strawberry.field(description="Open a saved plan. It is checked again.")
     async def saved_plan(self, info: Info, id: PlanId) -> Plan:

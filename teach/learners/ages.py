@@ -23,8 +23,8 @@ class AgeBand(StrEnum):
     def read(cls, text: str) -> "AgeBand":
         """From years, a range such as "8-10" or "under 12", or a word."""
         words = fold(text)
-        if years := re.search(r"(?<!\d)\d{1,2}(?!\d)", words):
-            return cls.of(max(int(years[0]) - words.startswith("u"), 0))
+        if years := re.match(r"[^\d-]*(\d{1,2})(?!\d)", text):
+            return cls.of(max(int(years[1]) - words.startswith("u"), 0))
         if band := _WORDS.get(words.removesuffix("s")):
             return band
         raise BadInputError(f"{text!r} is no age.", "Give years, or child, teen, adult or senior.")

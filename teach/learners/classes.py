@@ -23,6 +23,9 @@ class DanceClass:
     name: str
     members: list[str]
 
+    def describe(self) -> str:
+        return f"{self.name} [{self.id}], learners: {len(self.members)}"
+
 
 def list_classes(services: Services, viewer: Viewer) -> list[DanceClass]:
     if viewer.learner:

@@ -53,6 +53,11 @@ class OpenFault(SeenFault):
     move_name: str
     seen_at: datetime
 
+    @property
+    def day(self) -> str:
+        local = self.seen_at.astimezone()
+        return f"{local.day} {local:%B}"
+
 
 def masteries(history: Sequence[Practice], now: datetime) -> dict[str, Mastery]:
     """By move. `history` is one learner's, oldest first."""

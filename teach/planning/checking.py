@@ -158,7 +158,11 @@ def _notes(group: Group, items: Sequence[Item]) -> Iterator[str]:
         topics[key] for key in dict.fromkeys(key for item in items for key in item.moves) if key in topics
     ]
     if not group.known and not group.fading:
-        yield "It starts from nothing, because no move is on record as known to everyone it is for."
+        if group.dancers[0].name is None:
+            yield "It is for a newcomer. Name a student, a class or the level they know, to start further on."
+        else:
+            whole = " to the whole class" * (len(group.dancers) > 1)
+            yield f"It starts from the beginning, because no move is on record as known{whole}."
     if any(item.ground is Ground.INFERRED for item in items):
         yield (
             "Items marked as inferred are no stated prerequisites. "

@@ -31,7 +31,7 @@ def combination(
         value = sum(worth.get(move, 0.6 if move in stale else 1) for move in different)
         value += 7 * (len(different) > 1) - 0.8 * (len(moves) - len(different))
         # One that leads back to its start can be danced round and round.
-        value += 1.5 * (len(moves) > 1 and moves[0] in curriculum.followers(moves[-1]))
+        value += 1.5 * (len(different) > 1 and moves[0] in curriculum.followers(moves[-1]))
         seen = sum(curriculum.followers(a)[b] > 0 for a, b in pairwise(moves))
         return value + 0.1 * seen
 

@@ -123,6 +123,11 @@ class Curriculum:
         style = self.style_names.get(topic.style or "")
         return f"{topic.name} ({style})" if style else topic.name
 
+    def levels(self, style: str | None) -> list[str]:
+        """The lowest first."""
+        levels = {topic.level for topic in self.figures(style) if topic.level}
+        return sorted(levels, key=lambda level: (level_height(level) or 0, level))
+
     def stage(self, topic: Topic) -> int:
         """How many of its style's levels lie below its own."""
         if topic.height is None:

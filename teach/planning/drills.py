@@ -23,7 +23,7 @@ class Drills:
     def mending(self, sightings: Sequence[OpenFault], minutes: int) -> DraftItem:
         fault = sightings[0]
         moves = listed(list(dict.fromkeys(each.move_name for each in sightings)))
-        why = f"It mends “{fault.name}”, seen in {moves} on {fault.seen_at.day} {fault.seen_at:%B}."
+        why = f"It mends “{fault.name}”, seen in {moves} on {fault.day}."
         # A class's plan holds nothing of one student, such as the cue for his own video.
         cue = (fault.cue or "") if len(self._group.dancers) == 1 else ""
         if drill := self._take(self._curriculum.drills.get(fault.id, ()), None):
@@ -35,21 +35,32 @@ class Drills:
         return DraftItem(Section.REVIEW, minutes, f"Slow practice: {fault.name}", why=why, note=how.strip())
 
     def warming_up(self, today: Sequence[Topic], minutes: int) -> DraftItem | None:
+        """A gentle drill for a skill that today needs, and best one aimed at a fault of today's moves."""
+        curriculum = self._curriculum
         needed = Counter(skill for topic in reversed(today) for skill in topic.skills)
-        for fresh_only in (True, False):
-            for skill, _ in needed.most_common():
-                gentle = [
-                    key
-                    for key in self._curriculum.drills.get(skill, ())
-                    if self._curriculum.topics[key].impact in (None, "low")
-                    and JUMPS not in self._curriculum.topics[key].traits
-                    and not (fresh_only and self._used[key])
-                ]
-                needing = [topic for topic in today if skill in topic.skills]
-                if drill := self._take(gentle, needing[-1]):
-                    names = listed([topic.name for topic in needing])
-                    why = f"It wakes up {needing[0].skills[skill].lower()}, for {names}."
-                    return DraftItem(Section.WARM_UP, minutes, moves=[drill.id], why=why)
+
+        def correcting(topics: Iterable[Topic]) -> set[str]:
+            faults = {fault.id for topic in topics for fault in topic.faults}
+            return {drill for fault in faults for drill in curriculum.drills.get(fault, ())}
+
+        # Styles share skills, but a drill that mends no fault of this style was written for another.
+        aimed, of_style = correcting(today), correcting(curriculum.figures(today[-1].style))
+        choices = [
+            (key, skill)
+            for skill, _ in needed.most_common()
+            for key in curriculum.drills.get(skill, ())
+            if (key in of_style or not of_style)
+            and curriculum.topics[key].impact in (None, "low")
+            and JUMPS not in curriculum.topics[key].traits
+        ]
+        for key, skill in sorted(
+            choices, key=lambda each: self._used[each[0]] + 1.5 * (each[0] not in aimed)
+        ):
+            needing = [topic for topic in today if skill in topic.skills]
+            if self._take([key], needing[-1]):
+                names = listed([topic.name for topic in needing])
+                why = f"It works on {needing[0].skills[skill].lower()}, for {names}."
+                return DraftItem(Section.WARM_UP, minutes, moves=[key], why=why)
         return None
 
     def preparing(self, topic: Topic, minutes: int) -> DraftItem | None:

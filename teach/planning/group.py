@@ -61,9 +61,6 @@ class Group:
     def limits(self) -> Limits:
         return min((LIMITS[dancer.age_band] for dancer in self.dancers), key=lambda each: each.attention)
 
-    def new_to(self, topic_id: str) -> int:
-        return sum(topic_id not in known for known in self._known_by_each)
-
     def tempo_for(self, load: float) -> int | None:
         """The fastest tempo, in per cent, that keeps this load under the ceiling."""
         return next((tempo for tempo in TEMPOS if load_at(load, tempo) <= self.ceiling), None)

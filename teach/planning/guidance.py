@@ -43,6 +43,7 @@ class MoveRef:
 @dataclass(frozen=True)
 class PathStep(MoveRef):
     load: float
+    load_is_estimate: bool
     review: bool
     needs_approval: bool
     why: str
@@ -128,6 +129,7 @@ def learning_path(
         PathStep(
             **vars(MoveRef.of(curriculum, step.topic)),
             load=curriculum.loads[step.topic.id].score,
+            load_is_estimate=curriculum.loads[step.topic.id].estimated,
             review=step.review,
             needs_approval=group.awaits_approval(step.topic),
             why=step.why,
@@ -158,6 +160,10 @@ def next_moves(services: Services, audience: Audience, style: str | None, limit:
         for each in largest[: min(limit, _MOST_FIRST_STYLES)]
     )
     return [suggestion for first in firsts for suggestion in first]
+
+
+def levels_of(services: Services, style: str) -> list[str]:
+    return read_curriculum(services).levels(style_id(services.catalogue(), style))
 
 
 def mark_known(

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import accumulate, cycle
 
 from teach.planning.combinations import combination
+from teach.planning.companions import companions, next_in_syllabus
 from teach.planning.curriculum import Kind, Topic
 from teach.planning.drills import Drills
 from teach.planning.group import Group
@@ -13,6 +14,7 @@ from teach.planning.pacing import BREAK_MINUTES, DRILL_MINUTES, REVIEW_MINUTES, 
 from teach.planning.paths import Step, is_ready, path_to
 from teach.planning.plan import DraftItem, Section, listed
 
+_HOW_TO_TEACH = "Show it, count it aloud, walk it slowly, then dance it to music."
 _ROUNDS = (
     ("To music", "Dance it to a slow track, then at tempo. Stop only to count in again."),
     ("Polish", "Choose one thing to improve, dance it four times, then choose the next."),
@@ -58,13 +60,14 @@ class _Term:
         def left() -> int:
             return pacing.body - sum(item.minutes for item in (*review, *new))
 
-        wanted = max(pacing.body // (4 if steps else 2) // REVIEW_MINUTES - len(review), 1)
-        for step in self._to_review(number, focus, steps)[: min(wanted, left() // REVIEW_MINUTES)]:
+        fresh = [key for key, lesson in reversed(self._taught.items()) if lesson == number - 1]
+        wanted = max(pacing.body // (4 if steps else 2) // REVIEW_MINUTES - len(review), len(fresh), 1)
+        for step in self._to_review(number, fresh, focus, steps)[: min(wanted, left() // REVIEW_MINUTES)]:
             review.append(self._item(step, REVIEW_MINUTES))
         if not review and left() >= REVIEW_MINUTES:
             review.append(self._finding_the_beat(focus))
         refreshed = {move for item in review for move in item.moves}
-        while len(new) < most_new and self._add_companion(new, focus, refreshed, left()):
+        while len(new) < most_new and self._add_companion(new, focus[-1], refreshed, left()):
             pass
 
         taught = [self._curriculum.topics[item.moves[0]] for item in new]
@@ -92,7 +95,8 @@ class _Term:
 
     def _item(self, step: Step, minutes: int) -> DraftItem:
         section = Section.REVIEW if step.review else Section.NEW
-        return DraftItem(section, minutes, moves=[step.topic.id], why=step.why, ground=step.ground)
+        note = "" if step.review or step.topic.description else _HOW_TO_TEACH
+        return DraftItem(section, minutes, moves=[step.topic.id], why=step.why, ground=step.ground, note=note)
 
     def _warm_up(self, today: Sequence[Topic]) -> list[DraftItem]:
         minutes = self._pacing.warm_up
@@ -107,14 +111,18 @@ class _Term:
         why = "There is nothing to review yet, so see what they bring."
         return DraftItem(Section.REVIEW, REVIEW_MINUTES, "Find the beat", why=why, note=how)
 
-    def _to_review(self, number: int, focus: Sequence[Topic], steps: Sequence[Step]) -> list[Step]:
-        """The most useful first. A later line gives a move a weaker reason, and is passed over."""
+    def _to_review(
+        self, number: int, fresh: Sequence[str], focus: Sequence[Topic], steps: Sequence[Step]
+    ) -> list[Step]:
+        """The most useful first. Each gets the first reason that applies."""
         curriculum, group = self._curriculum, self._group
         style = [topic.id for topic in curriculum.figures(self._target.style)]
         oldest_first = sorted(
             style, key=lambda key: (self._seen.get(key, 0), -curriculum.stage(curriculum.topics[key]))
         )
-        reasons = [(key, "It was new last lesson.") for key, n in self._taught.items() if n == number - 1]
+        mended = [fault.move for each in self._pacing.faults_in(number) for fault in each]
+        reasons = [(key, "Dance it after the drill, to see whether the fault is gone.") for key in mended]
+        reasons += [(key, "It was new last lesson.") for key in fresh]
         if not steps and (number == 1 or self._seen.get(self._target.id, 0) < number - 1):
             reasons.append((self._target.id, "It is the target, and is known: polish it."))
         for topic in reversed(focus if steps or number == 1 else []):
@@ -135,57 +143,35 @@ class _Term:
     def _may_repeat(self, topic: Topic) -> bool:
         return topic.id in self._on_path or topic.id == self._target.id or self._group.suits_all(topic)
 
-    def _add_companion(
-        self, new: list[DraftItem], focus: Sequence[Topic], refreshed: set[str], minutes: int
-    ) -> bool:
-        """Add a figure that joins today's into something to dance. Past the target, any next figure."""
-        curriculum, main = self._curriculum, focus[-1]
+    def _add_companion(self, new: list[DraftItem], main: Topic, refreshed: set[str], minutes: int) -> bool:
+        curriculum, target = self._curriculum, self._target.id
         today = {item.moves[0] for item in new} | {main.id}
         have = self._ready | refreshed | today
-        past_target = self._target.id in self._ready
-        highest = max(
-            curriculum.stage(curriculum.topics[key])
-            for key in (self._ready if past_target else today)
-            if key == main.id or curriculum.topics[key].style == main.style
-        )
-        candidates = []
-        for topic in curriculum.figures(main.style):
-            if topic.id in have or topic.id in self._on_path or topic.id in self._group.fading:
-                continue
-            into, out = set(curriculum.followers(topic.id)), set(curriculum.leaders(topic.id))
-            joins = 3 * ((main.id in into) + (main.id in out)) + len(into & today) + len(out & today)
-            stage, uses = curriculum.stage(topic), len(into & have) + len(out & have)
-            if past_target:
-                candidates.append(((stage, topic.height is None, -joins - uses), topic))
-            elif joins and stage <= highest:
-                candidates.append(((-joins, stage, -uses), topic))
-        for _, topic in sorted(candidates, key=lambda each: each[0]):
-            if (
-                curriculum.stage(topic) <= highest + 1
-                and is_ready(curriculum, topic, have)
-                and self._group.suits_all(topic)
-                and (needed := self._pacing.to_teach(topic)) <= minutes
-            ):
-                item = self._item(Step(topic, self._why_companion(topic, [main.id, *sorted(have)])), needed)
-                # The target stays the high point of the lesson, unless this builds on it.
-                ends_on_target = bool(new) and new[-1].moves == [self._target.id]
-                before = ends_on_target and is_ready(curriculum, topic, have - {self._target.id})
-                new.insert(len(new) - before, item)
+        if target in self._ready:
+            candidates = next_in_syllabus(curriculum, main, self._ready, have)
+        else:
+            candidates = companions(curriculum, main, today, have)
+        for step in candidates:
+            topic, needed = step.topic, self._pacing.to_teach(step.topic)
+            is_new = topic.id not in self._on_path and topic.id not in self._group.fading
+            if is_new and needed <= minutes and self._group.suits_all(topic):
+                # The target stays the high point of the lesson, unless this leads on from it.
+                ends_on_target = bool(new) and new[-1].moves == [target]
+                leads_in = target in curriculum.followers(topic.id)
+                before = ends_on_target and leads_in and is_ready(curriculum, topic, have - {target})
+                new.insert(len(new) - before, self._item(step, needed))
                 return True
         return False
 
-    def _why_companion(self, topic: Topic, have: Sequence[str]) -> str:
-        curriculum = self._curriculum
-        for key in have:
-            if key in curriculum.followers(topic.id):
-                return f"It is a way into {curriculum.topics[key].name}."
-            if topic.id in curriculum.followers(key):
-                return f"It is a way out of {curriculum.topics[key].name}."
-        return "It is next in the syllabus."
-
     def _lengthen(self, items: list[DraftItem], spare: int) -> int:
-        """Give each item up to half as long again, the last first. Returns the minutes still spare."""
-        most = [min(item.minutes * 3 // 2 + 1, self._group.limits.attention) for item in items]
+        """Give each figure up to half as long again, the last first. Returns the minutes still spare."""
+        topics, attention = self._curriculum.topics, self._group.limits.attention
+        most = [
+            min(item.minutes * 3 // 2 + 1, attention)
+            if item.moves and topics[item.moves[0]].kind is not Kind.DRILL
+            else item.minutes + 1
+            for item in items
+        ]
         while spare and (short := [at for at, item in enumerate(items) if item.minutes < most[at]]):
             for at in short[::-1][:spare]:
                 items[at] = replace(items[at], minutes=items[at].minutes + 1)
@@ -205,16 +191,11 @@ class _Term:
         self._last_combination = moves
         if len(moves) > 1:
             loops = moves[0] in curriculum.followers(moves[-1])
-            why = "Every transition is an allowed one" + (
-                ", and it leads back to its start." if loops else "."
-            )
+            why = "Every transition is an allowed one." + " It leads back to its start." * loops
             name, how = "", "Walk it through without music, adding one move at a time, then dance it."
         else:
-            why = "No allowed transition joins it to anything that they know yet."
-            name, how = (
-                f"{curriculum.topics[moves[0]].name}, to music",
-                "Dance it on its own, rest, and repeat.",
-            )
+            why = "No allowed transition joins it to a move that they know and may dance."
+            name, how = f"{curriculum.topics[moves[0]].name}, to music", "Dance it, rest, and repeat."
         total = self._pacing.combination + spare
         blocks = -(-total // min(self._group.limits.attention, 12))
         lengths = [total // blocks + (block < total % blocks) for block in range(blocks)]

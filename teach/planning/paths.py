@@ -100,8 +100,19 @@ class _Finder:
             candidates.sort(key=lambda each: self._merit(each, topic))
             if not any(self._try(each, self._why_footing(each, topic)) for each in candidates):
                 break
+        # Past the first level, the target needs a figure to be danced from.
+        leaders = [curriculum.topics[key] for key in curriculum.leaders(topic.id) if key != topic.id]
+        if topic is self._target and curriculum.stage(topic) and not self._has_way_in(topic):
+            ways = [each for each in leaders if curriculum.stage(each) <= curriculum.stage(topic)]
+            ways.sort(key=lambda each: (curriculum.stage(each), self._merit(each, topic)))
+            any(
+                self._try(each, f"Inferred from transitions: it is a way into {topic.name}.") for each in ways
+            )
         self._waiting.pop()
         return list(self.steps)[placed:]
+
+    def _has_way_in(self, topic: Topic) -> bool:
+        return not self._have.isdisjoint(self._curriculum.leaders(topic.id))
 
     def _try(self, topic: Topic, why: str) -> bool:
         try:
@@ -123,7 +134,9 @@ class _Finder:
         joined = 2 * (topic.id in followers) + 2 * (candidate.id in curriculum.followers(topic.id))
         joined += sum(key in self._have or key in self._waiting for key in set(neighbours))
         uses = sum((curriculum.topics[key].height or 0) <= (candidate.height or 0) for key in neighbours)
-        return missing, -(joined + 0.5 * (topic.id in followers)), -uses
+        first_way_in = topic.id in followers and not self._has_way_in(topic)
+        is_basic = "basic" in fold(candidate.name).split()
+        return missing, -(joined + 2 * first_way_in + 2 * is_basic + uses / 4)
 
     def _why_footing(self, candidate: Topic, topic: Topic) -> str:
         joined = ""

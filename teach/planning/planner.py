@@ -142,10 +142,7 @@ def up_to_level(curriculum: Curriculum, style: str | None, level: str) -> list[T
     else:
         found = [topic for topic in figures if topic.height is not None and topic.height <= height]
     if not found:
-        levels = sorted(
-            {topic.level for topic in figures if topic.level},
-            key=lambda each: (level_height(each) or 0, each),
-        )
+        levels = curriculum.levels(style)
         raise NotFoundError(
             f"{curriculum.style_names.get(style or '', 'The syllabus')} has no figure at or below {level!r}.",
             f"Its levels: {', '.join(levels)}." if levels else "It has no levels: name the moves instead.",

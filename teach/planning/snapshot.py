@@ -121,8 +121,8 @@ def _build(services: Services, catalogue: Catalogue) -> Curriculum:
 
 
 def _topic(catalogue: Catalogue, entry: Entry, row: list[Any], details: dict[str, Any]) -> Topic:
-    description, timing, cue, leader_cue, follower_cue, impact, supervision, own_type = row
-    cues = {"": cue, "Leader: ": leader_cue, "Follower: ": follower_cue}
+    description, timing, cue, leader_cue, follower_cue, impact, supervision, own_type, foot = row
+    cues = {"": cue, "Leader: ": leader_cue, "Follower: ": follower_cue, "Start on: ": foot}
     # A figure of both Waltz and Ballroom is a waltz figure.
     broader = {
         parent for key in entry.style_ids if (style := catalogue.get(key)) for parent in style.style_ids

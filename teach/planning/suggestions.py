@@ -32,6 +32,7 @@ class Suggestion:
     action: Action
     score: float
     load: float
+    load_is_estimate: bool
     needs_approval: bool
     reasons: list[Reason]
 
@@ -61,12 +62,24 @@ def suggest(
 
     def add(topic: Topic, action: Action, score: float, reasons: list[Reason]) -> None:
         if topic.id not in found and topic.style in styles and not group.obstacle(topic):
-            load, waits = curriculum.loads[topic.id].score, group.awaits_approval(topic)
+            load, waits = curriculum.loads[topic.id], group.awaits_approval(topic)
             if waits:
                 reasons.append(Reason(f"It is {topic.hazard}, and needs the teacher's approval."))
-            style, score = curriculum.style_names.get(topic.style or ""), round(score - 0.1 * waits, 3)
+            style, score = (
+                curriculum.style_names.get(topic.style or ""),
+                round(score * (0.7 if waits else 1), 3),
+            )
             found[topic.id] = Suggestion(
-                topic.id, topic.name, style, topic.level, action, score, load, waits, reasons
+                topic.id,
+                topic.name,
+                style,
+                topic.level,
+                action,
+                score,
+                load.score,
+                load.estimated,
+                waits,
+                reasons,
             )
 
     for move in dict.fromkeys(fault.move for fault in dancer.faults if fault.move in curriculum.topics):
@@ -75,7 +88,7 @@ def suggest(
             drills = [curriculum.topics[key] for key in curriculum.drills.get(fault.id, ())]
             drill = next((each.name for each in drills if group.suits_all(each)), None)
             drill = drill or (None if dancer.restrictions else fault.drill)
-            seen = f"“{fault.name}” was seen on {fault.seen_at.day} {fault.seen_at:%B}."
+            seen = f"“{fault.name}” was seen on {fault.day}."
             reasons.append(Reason(f"{seen} The drill “{drill}” mends it." if drill else seen))
         add(curriculum.topics[move], Action.MEND, 1, reasons)
     for move in sorted(group.fading, key=lambda key: (dancer.mastery[key].value, key)):

@@ -1,0 +1,203 @@
+import { Pencil, Printer, RotateCcw, Save, Trash2 } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { gql, useAction, useQuery, useViewer } from "../../api";
+import { go, href } from "../../router";
+import { Button, classes, Dialog, ErrorNote, Form, Note, plural, TextField, toast } from "../../ui";
+import { Confirm } from "../students/Confirm";
+import { Lesson } from "./Lesson";
+import { inputOf, PLAN, rowsOf, type Edits, type Plan, type Row } from "./plan";
+
+const CHECK = `query ($plan: PlanInput!) { plan: checkPlan(plan: $plan) { ${PLAN} } }`;
+const SAVE = "mutation ($plan: PlanInput!, $id: ID) { savePlan(plan: $plan, id: $id) { id } }";
+const DELETE = "mutation ($id: ID!) { deletePlan(id: $id) }";
+
+// Edits outlive the view, so that looking up a move on its own page loses nothing.
+const unsaved = new Map<string, Edits>();
+addEventListener("beforeunload", (event) => unsaved.size > 0 && event.preventDefault());
+export const hasEdits = (place: string) => unsaved.has(place);
+
+interface EditorProps {
+  plan: Plan;
+  /** Tells this plan's edits from another's. */
+  place: string;
+  /** Another plan is on its way. */
+  stale: boolean;
+  onEdit: () => void;
+  onSaved: () => void;
+  onWholeTerm?: () => void;
+}
+
+export function Editor({ plan: original, place, stale, onEdit, onSaved, onWholeTerm }: EditorProps) {
+  const isTeacher = useViewer().can("teacher");
+  const [chosen, setChosen] = useState(1);
+  const [asking, setAsking] = useState<"title" | "delete" | null>(null);
+  const edits = stale ? undefined : unsaved.get(place);
+  const check = useQuery<{ plan: Plan }>(edits ? CHECK : null, { plan: edits && inputOf(original, edits) });
+  const plan = check.data?.plan ?? original;
+  const isChecked = check.data && !check.loading;
+  const rows = edits ? (isChecked ? rowsOf(plan, edits.rows) : edits.rows) : rowsOf(original);
+  const now: Edits = {
+    title: original.id ? original.title : "",
+    approved: original.approved,
+    ...edits,
+    rows,
+  };
+  const lessons = Array.from({ length: Math.max(original.lessons, plan.lessons) }, (_, at) => at + 1);
+  const shown = Math.min(chosen, lessons.length);
+
+  function edit(changes: Partial<Edits> | null) {
+    if (changes) unsaved.set(place, { ...now, ...changes });
+    else unsaved.delete(place);
+    onEdit();
+  }
+  const setRows = (changed: Row[]) => edit({ rows: changed.toSorted((a, b) => a.lesson - b.lesson) });
+
+  const save = useAction(async () => {
+    const { savePlan } = await gql<{ savePlan: Plan }>(SAVE, {
+      plan: inputOf(original, now),
+      id: original.id,
+    });
+    unsaved.delete(place);
+    toast("The plan is saved.");
+    if (original.id) onSaved();
+    else go(href("planner", savePlan.id));
+  });
+
+  async function remove() {
+    await gql(DELETE, { id: original.id });
+    unsaved.delete(place);
+    toast("The plan is deleted.");
+    go(href("planner"), { replace: true });
+  }
+
+  const length = `${lessons.length > 1 ? `${lessons.length} lessons of ` : ""}${plan.minutes} minutes`;
+  const problems = [...new Set(plan.problems.map((problem) => problem.message))];
+  return (
+    <article
+      class={classes("stack", "planner-plan", stale && "planner-stale")}
+      aria-busy={stale}
+      inert={stale}
+    >
+      <header class="planner-head">
+        <div>
+          <h2>
+            {plan.title}
+            <Button
+              class="no-print"
+              kind="quiet"
+              small
+              icon={Pencil}
+              label="Rename the plan"
+              onClick={() => setAsking("title")}
+            />
+          </h2>
+          <p class="muted">
+            {length}
+            {plan.madeFor && " for "}
+            {plan.madeFor && (
+              <a href={href("students", plan.learner, { class: plan.classId })}>{plan.madeFor}</a>
+            )}
+            . {plan.summary}{" "}
+            {onWholeTerm && !edits && (plan.lessonsNeeded ?? 0) > plan.lessons && (
+              <Button class="no-print" small onClick={onWholeTerm}>
+                Plan all {plan.lessonsNeeded}
+              </Button>
+            )}
+          </p>
+        </div>
+        <div class="row no-print">
+          {edits && (
+            <Button kind="quiet" icon={RotateCcw} onClick={() => edit(null)}>
+              Discard edits
+            </Button>
+          )}
+          {original.id && isTeacher && (
+            <Button kind="quiet" icon={Trash2} label="Delete the plan" onClick={() => setAsking("delete")} />
+          )}
+          <Button icon={Printer} onClick={() => print()}>
+            Print
+          </Button>
+          {isTeacher && (!original.id || edits) && (
+            <Button kind="primary" icon={Save} busy={save.busy} onClick={save.run}>
+              Save
+            </Button>
+          )}
+        </div>
+      </header>
+      <ErrorNote error={save.error ?? check.error} retry={check.error && check.reload} />
+      <div role="status" class="planner-problems">
+        {problems.length > 0 ? (
+          <Note tone="warn">
+            <b>{plural(problems.length, "thing")} to put right</b>
+            <ul>
+              {problems.map((message) => (
+                <li key={message}>{message}</li>
+              ))}
+            </ul>
+          </Note>
+        ) : (
+          isChecked && <span class="sr-only">The edited plan breaks no rule.</span>
+        )}
+      </div>
+      {lessons.length > 1 && (
+        <nav class="planner-lessons no-print" aria-label="Lessons">
+          {lessons.map((lesson) => (
+            <button
+              key={lesson}
+              type="button"
+              aria-current={lesson === shown}
+              onClick={() => setChosen(lesson)}
+            >
+              <b>
+                Lesson {lesson}
+                {plan.problems.some((problem) => problem.lesson === lesson) && <i> · check</i>}
+              </b>
+              <small>{newIn(rows, lesson) || "Review"}</small>
+            </button>
+          ))}
+        </nav>
+      )}
+      {lessons.map((lesson) => (
+        <Lesson
+          key={lesson}
+          plan={plan}
+          lesson={lesson}
+          lessons={lessons.length}
+          hidden={lesson !== shown}
+          rows={rows}
+          onChange={setRows}
+          onApprove={isTeacher ? (moves) => edit({ approved: [...now.approved, ...moves] }) : undefined}
+        />
+      ))}
+      {plan.notes.length > 0 && <Note>{plan.notes.join("\n")}</Note>}
+      {asking === "title" && (
+        <TitleDialog title={plan.title} onClose={() => setAsking(null)} onDone={(title) => edit({ title })} />
+      )}
+      {asking === "delete" && (
+        <Confirm title="Delete this plan?" deed="Delete" onConfirm={remove} onClose={() => setAsking(null)}>
+          “{plan.title}” cannot be brought back.
+        </Confirm>
+      )}
+    </article>
+  );
+}
+
+const newIn = (rows: Row[], lesson: number) =>
+  rows
+    .filter((row) => row.lesson === lesson && row.section === "NEW")
+    .map((row) => row.name)
+    .join(", ");
+
+function TitleDialog(props: { title: string; onDone: (title: string) => void; onClose: () => void }) {
+  const [title, setTitle] = useState(props.title);
+  return (
+    <Dialog title="Rename the plan" onClose={props.onClose}>
+      <Form onSubmit={() => (props.onDone(title), props.onClose())}>
+        <TextField label="Title" value={title} onChange={setTitle} />
+        <Button kind="primary" submit>
+          Rename
+        </Button>
+      </Form>
+    </Dialog>
+  );
+}

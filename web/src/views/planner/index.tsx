@@ -1,0 +1,69 @@
+import { CalendarClock } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { useQuery, useViewer } from "../../api";
+import { href, setParams, type ViewProps } from "../../router";
+import { Button, Card, Empty, Loaded, Page } from "../../ui";
+import { Editor, hasEdits } from "./Editor";
+import { PLAN, type Plan } from "./plan";
+import "./planner.css";
+import { RequestForm, requestOf } from "./RequestForm";
+import { SavedPlans } from "./SavedPlans";
+
+const NEW_PLAN = `query ($move: String!, $minutes: Int!, $lessons: Int!, $learner: ID, $classId: ID, $level: String,
+  $maxLoad: Float) { plan(move: $move, minutes: $minutes, lessons: $lessons, learner: $learner, classId: $classId,
+  level: $level, maxLoad: $maxLoad) { ${PLAN} } }`;
+const SAVED_PLAN = `query ($id: ID!) { plan: savedPlan(id: $id) { ${PLAN} } }`;
+
+export default function Planner({ id, params }: ViewProps) {
+  const viewer = useViewer();
+  const request = requestOf(params);
+  const query = useQuery<{ plan: Plan }>(
+    id ? SAVED_PLAN : request.move ? NEW_PLAN : null,
+    id ? { id } : request,
+  );
+  const place = `${viewer.id} ${id ?? JSON.stringify(request)}`;
+  const [, redraw] = useState({});
+  const isShown = Boolean(id || request.move);
+  return (
+    <Page
+      title="Lesson planner"
+      class={isShown ? "planner planner-open" : "planner"}
+      lead={
+        !isShown &&
+        "Choose a move to work towards. The plan leads there in order, without overloading anyone."
+      }
+      actions={
+        isShown && <Button href={href("planner")}>{viewer.can("teacher") ? "All plans" : "New plan"}</Button>
+      }
+    >
+      {!id && <RequestForm request={request} locked={hasEdits(place)} />}
+      {isShown ? (
+        <Loaded query={query}>
+          {({ plan }) => (
+            <Editor
+              plan={plan}
+              place={place}
+              stale={query.loading}
+              onEdit={() => redraw({})}
+              onSaved={query.reload}
+              onWholeTerm={
+                id ? undefined : () => setParams({ lessons: Math.min(plan.lessonsNeeded ?? 1, 52) })
+              }
+            />
+          )}
+        </Loaded>
+      ) : (
+        <Card title={viewer.can("teacher") && "Saved plans"}>
+          <SavedPlans
+            skip={!viewer.can("teacher")}
+            empty={
+              <Empty icon={CalendarClock} title="No plans yet">
+                Type a move above, such as one that your next class should reach.
+              </Empty>
+            }
+          />
+        </Card>
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,147 @@
+import { FileSpreadsheet } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { gql, useAction, useJob } from "../../api";
+import { setParams } from "../../router";
+import {
+  Button,
+  Checkbox,
+  Dialog,
+  DropZone,
+  ErrorNote,
+  Form,
+  JobProgress,
+  Note,
+  plural,
+  TextField,
+} from "../../ui";
+import { Confirm } from "./Confirm";
+import type { DanceClass, Student } from "./data";
+
+const ADD = "mutation ($name: String!, $add: [ID!]) { saved: addClass(name: $name, members: $add) { id } }";
+const UPDATE = `mutation ($id: ID!, $name: String, $add: [ID!], $remove: [ID!]) {
+  saved: updateClass(id: $id, name: $name, add: $add, remove: $remove) { id } }`;
+const DELETE = "mutation ($id: ID!) { deleteClass(id: $id) }";
+const IMPORT =
+  "mutation ($file: Upload!, $className: String) { importClassList(file: $file, className: $className) { id } }";
+
+interface Closable {
+  onDone: () => void;
+  onClose: () => void;
+}
+
+export function ClassDialog({
+  danceClass,
+  students,
+  onDone,
+  onClose,
+}: Closable & { danceClass?: DanceClass; students: Student[] }) {
+  const before = danceClass?.members.map((member) => member.id) ?? [];
+  const [name, setName] = useState(danceClass?.name ?? "");
+  const [members, setMembers] = useState(before);
+  const [deleting, setDeleting] = useState(false);
+  const save = useAction(async () => {
+    const add = members.filter((id) => !before.includes(id));
+    const remove = before.filter((id) => !members.includes(id));
+    const { saved } = await gql<{ saved: DanceClass }>(danceClass ? UPDATE : ADD, {
+      id: danceClass?.id,
+      name,
+      add,
+      remove,
+    });
+    onDone();
+    setParams({ class: saved.id });
+    onClose();
+  });
+  if (deleting) {
+    const remove = () =>
+      gql(DELETE, { id: danceClass?.id }).then(() => (setParams({ class: null }), onDone()));
+    return (
+      <Confirm title={`Delete ${danceClass?.name}?`} deed="Delete" onConfirm={remove} onClose={onClose}>
+        Its students, their records and its saved plans all stay.
+      </Confirm>
+    );
+  }
+  return (
+    <Dialog title={danceClass ? "Edit class" : "New class"} onClose={onClose}>
+      <Form onSubmit={save.run}>
+        <TextField label="Name" placeholder="Tuesday juniors" required value={name} onChange={setName} />
+        <fieldset class="field">
+          <legend>{plural(members.length, "student")}</legend>
+          <div class="students-choice">
+            {students.map(({ id, name }) => (
+              <Checkbox
+                key={id}
+                label={name}
+                value={members.includes(id)}
+                onChange={(isIn) =>
+                  setMembers(isIn ? [...members, id] : members.filter((other) => other !== id))
+                }
+              />
+            ))}
+          </div>
+        </fieldset>
+        <ErrorNote error={save.error} />
+        <div class="row spread">
+          <Button kind="primary" submit busy={save.busy}>
+            Save
+          </Button>
+          {danceClass && (
+            <Button kind="quiet" onClick={() => setDeleting(true)}>
+              Delete class
+            </Button>
+          )}
+        </div>
+      </Form>
+    </Dialog>
+  );
+}
+
+interface Imported {
+  created: number;
+  updated: number;
+  unchanged: number;
+  rejections: { file: string; line: number; cause: string }[];
+  notices: string[];
+}
+
+export function ImportDialog({ onDone, onClose, ...props }: Closable & { className?: string }) {
+  const [className, setClassName] = useState(props.className ?? "");
+  const run = useJob<Imported>();
+  const report = run.result;
+  return (
+    <Dialog title="Import a class list" onClose={onClose}>
+      <TextField
+        label="Class"
+        hint="For a list that has no Class column."
+        value={className}
+        onChange={setClassName}
+      />
+      <DropZone
+        label="Drop a class list"
+        hint="CSV or xlsx with a Name column. Age, Class, Restrictions and ID are read too."
+        icon={FileSpreadsheet}
+        accept=".csv,.tsv,.xlsx"
+        disabled={run.running}
+        onFiles={([file]) => run.start(IMPORT, { file, className }).then(onDone)}
+      />
+      <JobProgress run={run} label="Importing" />
+      <div role="status" class="stack tight">
+        {report && (
+          <Note tone="good">
+            {plural(report.created, "student")} added, {report.updated} updated, {report.unchanged} unchanged.
+            {report.notices.map((notice) => `\n${notice}`)}
+          </Note>
+        )}
+        {report?.rejections.length ? (
+          <Note tone="warn">
+            {plural(report.rejections.length, "row")} left out:
+            {report.rejections
+              .slice(0, 30)
+              .map(({ file, line, cause }) => `\n${file}, line ${line}: ${cause}`)}
+          </Note>
+        ) : null}
+      </div>
+      {report && <Button onClick={onClose}>Done</Button>}
+    </Dialog>
+  );
+}

@@ -1,0 +1,166 @@
+import { Trash2, X } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { gql, useAction, useQuery } from "../../api";
+import { Badge, Button, Card, EntityLink, ErrorNote, Loaded, plural } from "../../ui";
+import { Confirm } from "./Confirm";
+import { dayOf, STANDINGS, type Mastery, type NamedMove } from "./data";
+import { APPROVE } from "./Guidance";
+import type { Named } from "./MoveSequence";
+import type { CardProps } from "./StudentPage";
+
+const MASTERY = `query ($id: ID) { learner(id: $id) {
+  mastery(first: 1000) { nodes { id name style level value standing } } } }`;
+const HISTORY = `query ($id: ID, $first: Int!) { learner(id: $id) { practice(first: $first) { totalCount
+  nodes { id origin score note practisedAt moves { name } faults { name } } } } }`;
+const DELETE = "mutation ($id: ID!) { deletePractice(id: $id) }";
+const SHOWN_AT_FIRST = 10;
+
+/** Restrictions and approvals. */
+export function Care({ student: { id, restrictions, approved }, onChange }: CardProps) {
+  const withdraw = useAction((move: string) => gql(APPROVE, { id, move, approved: false }).then(onChange));
+  if (!restrictions.length && !approved.length) return null;
+  return (
+    <Card title="Take care">
+      <ul class="list">
+        {restrictions.map(({ text, rulesOut }) => (
+          <li key={text} class="stack tight">
+            <Badge tone="warn">{text}</Badge>
+            <small>
+              {rulesOut.length
+                ? `Plans leave out: ${rulesOut.join(", ")}.`
+                : "The planner cannot tell what this rules out, so each plan reminds you of it."}
+            </small>
+          </li>
+        ))}
+        {approved.map((move) => (
+          <li key={move.id} class="row spread">
+            <span>
+              Approved: <EntityLink entity={move} />
+            </span>
+            <Button
+              kind="quiet"
+              small
+              icon={X}
+              label={`Withdraw approval of ${move.name}`}
+              onClick={() => withdraw.run(move.id)}
+            />
+          </li>
+        ))}
+      </ul>
+      <ErrorNote error={withdraw.error} />
+    </Card>
+  );
+}
+
+export function MasteryList({ student, round, onKnown }: CardProps & { onKnown: () => void }) {
+  type Answer = { learner: { mastery: { nodes: (NamedMove & Mastery)[] } } };
+  const query = useQuery<Answer>(MASTERY, { id: student.id, round });
+  return (
+    <Card title="Mastery">
+      <Loaded query={query}>
+        {({ learner: { mastery } }) => {
+          const styles = [...Map.groupBy(mastery.nodes, (move) => move.style ?? "Drills and others")];
+          if (!styles.length)
+            return <p class="muted">Nothing is recorded yet, so plans start from the beginning.</p>;
+          return styles.map(([style, moves]) => (
+            <details key={style} class="students-mastery" open={mastery.nodes.length <= 30}>
+              <summary>
+                {style} <small>{moves.filter((move) => move.standing === "KNOWN").length} known</small>
+              </summary>
+              <ul>
+                {moves.map((move) => (
+                  <li key={move.id} class={`students-${move.standing}`}>
+                    <EntityLink entity={move} />
+                    <small>
+                      {move.standing !== "KNOWN" && `${STANDINGS[move.standing]} · `}
+                      {Math.round(move.value)}
+                    </small>
+                    <i style={{ "--share": `${move.value}%` }} />
+                  </li>
+                ))}
+              </ul>
+            </details>
+          ));
+        }}
+      </Loaded>
+      <Button onClick={onKnown}>Mark what they know already</Button>
+    </Card>
+  );
+}
+
+interface Result {
+  id: string;
+  origin: "PRACTICE" | "VIDEO" | "ASSESSMENT";
+  score: number;
+  note: string;
+  practisedAt: string;
+  moves: Pick<Named, "name">[];
+  faults: Pick<Named, "name">[];
+}
+
+function titleOf({ origin, moves }: Result): string {
+  if (origin !== "ASSESSMENT") return moves.map((move) => move.name).join(" → ");
+  return `Marked as known: ${moves.length > 3 ? plural(moves.length, "move") : moves.map((move) => move.name).join(", ")}`;
+}
+
+export function History({ student, round, onChange }: CardProps) {
+  const [first, setFirst] = useState(SHOWN_AT_FIRST);
+  const [deleting, setDeleting] = useState<Result | null>(null);
+  type Answer = { learner: { practice: { nodes: Result[]; totalCount: number } } };
+  const query = useQuery<Answer>(HISTORY, { id: student.id, first, round });
+  return (
+    <Card title="Practice">
+      <Loaded query={query}>
+        {({ learner: { practice } }) => (
+          <>
+            {!practice.totalCount && (
+              <p class="muted">Record a result or check a video, and it shows here.</p>
+            )}
+            <ul class="list" hidden={!practice.totalCount}>
+              {practice.nodes.map((result) => (
+                <li key={result.id} class="students-result">
+                  <b class="numeral">{Math.round(result.score)}</b>
+                  <div class="grow">
+                    {titleOf(result)}
+                    <div class="row">
+                      <small>
+                        {[dayOf(result.practisedAt), result.origin === "VIDEO" && "from a video", result.note]
+                          .filter(Boolean)
+                          .join(" · ")}
+                      </small>
+                      {result.faults.map(({ name }) => (
+                        <Badge key={name} tone="bad">
+                          {name}
+                        </Badge>
+                      ))}
+                    </div>
+                  </div>
+                  <Button
+                    kind="quiet"
+                    small
+                    icon={Trash2}
+                    label={`Delete the result for ${titleOf(result)}`}
+                    onClick={() => setDeleting(result)}
+                  />
+                </li>
+              ))}
+            </ul>
+            {practice.totalCount > first && first < 1000 && (
+              <Button onClick={() => setFirst(first * 10)}>Show earlier results</Button>
+            )}
+          </>
+        )}
+      </Loaded>
+      {deleting && (
+        <Confirm
+          title="Delete this result?"
+          deed="Delete"
+          onConfirm={() => gql(DELETE, { id: deleting.id }).then(onChange)}
+          onClose={() => setDeleting(null)}
+        >
+          {titleOf(deleting)}, {dayOf(deleting.practisedAt)}. Mastery is worked out again without it.
+        </Confirm>
+      )}
+    </Card>
+  );
+}
