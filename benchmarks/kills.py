@@ -1,6 +1,6 @@
 """Kill the server, the database and ingests at random while all of them write, and look for losses.
 
-python benchmarks/kills.py [--db embedded|neo4j] [--kills 50] [--seed 0]
+python benchmarks/kills.py [--db embedded|neo4j] [--kills 50] [--seed 0] [--minutes N]
 """
 
 import argparse
@@ -13,7 +13,7 @@ import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from itertools import cycle, islice
+from itertools import cycle, islice, takewhile
 from pathlib import Path
 
 import psutil
@@ -21,7 +21,7 @@ from trial import RefusedError, Trial, wait_until
 
 VICTIMS = ("server", "ingest", "database", "server", "ingest")
 # Whole files are written less often than single records, which keeps the graph small.
-PAUSE_SECONDS = {"uploads": 1, "ingests": 0.5, "edits by GraphQL": 0.3}
+PAUSE_SECONDS = {"uploads": 1.5, "ingests": 1.5, "edits by GraphQL": 0.3}
 
 
 def keep_writing(trial: Trial, kind: str, ended: threading.Event, refusals: Counter) -> None:
@@ -54,6 +54,10 @@ def kill(trial: Trial, victim: str, chance: random.Random) -> float:
     """Returns the seconds until the server was ready again."""
     if victim == "ingest":
         wait_until(lambda: kill_an_ingest(trial, chance), "an ingest to kill")
+        # Its file is tried again: now and then to the end, and otherwise into the next kill.
+        finished = len(trial.acknowledged["ingests"])
+        if chance.random() < 0.3:
+            wait_until(lambda: len(trial.acknowledged["ingests"]) > finished, "an ingest to finish")
         return 0
     quick = [done for kind, done in trial.acknowledged.items() if kind not in ("uploads", "ingests")]
     before = list(map(len, quick))
@@ -77,14 +81,16 @@ def main() -> None:
     parser.add_argument("--db", default="embedded", choices=["embedded", "neo4j"])
     parser.add_argument("--kills", type=int, default=50)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--minutes", type=float, default=60, help="Stop killing after this long, and check.")
     options = parser.parse_args()
+    deadline = time.monotonic() + options.minutes * 60
     chance, ended, refusals = random.Random(options.seed), threading.Event(), Counter()
     victims = chance.sample(list(islice(cycle(VICTIMS), options.kills)), options.kills)
     outages: dict[str, list[float]] = {victim: [] for victim in VICTIMS}
     ingests, others = ([v for v in victims if (v == "ingest") is wanted] for wanted in (True, False))
 
     def kill_in_turn(chosen: list[str]) -> None:
-        for victim in chosen:
+        for victim in takewhile(lambda _: time.monotonic() < deadline, chosen):
             outages[victim].append(kill(trial, victim, chance))
             print(f"{sum(map(len, outages.values())):3} {victim:8} {outages[victim][-1]:5.1f} s", flush=True)
 
