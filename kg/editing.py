@@ -33,6 +33,7 @@ def create_entity(
         raise BadInputError("A video, passage or recording is not made by hand.", "Import it.")
     if style and not allows(entity_class, Relation.BELONGS_TO_STYLE, STYLE):
         raise BadInputError("A body part has no style.", "Leave the style out.")
+    _check_details(entity_class, details)
     properties = {name: value for name, value in _tidy(details).items() if value is not None}
     name = properties["name"]
     if entity_class is MOVE and style is None and properties.get("kind") != "drill":
@@ -58,6 +59,7 @@ def create_entity(
 
 def update_entity(store: Store, catalogue: Catalogue, entry: Entry, details: Details) -> None:
     """A renamed entity keeps its id, and its old name as an alias, unless `aliases` are given."""
+    _check_details(entry.entity_class, details)
     changes = _tidy(details)
     name = changes.get("name", entry.name)
     if match_key(name) != match_key(entry.name):
@@ -140,6 +142,11 @@ def _name(text: str) -> str:
     if not fold(text):
         raise BadInputError(f"The name {text!r} has no letter or digit.", "Type a name.")
     return " ".join(text.split())
+
+
+def _check_details(entity_class: EntityClass, details: Details) -> None:
+    if "kind" in details and entity_class is not MOVE:
+        raise BadInputError(f"A {entity_class} cannot be a drill.", "Leave that out: it is for moves.")
 
 
 def _check_name_is_free(entry: Entry, catalogue: Catalogue) -> None:

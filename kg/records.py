@@ -43,6 +43,8 @@ class Source:
     # A whole source withdraws what it no longer says. A partial one speaks only for the entities
     # that it yields on their own, and for the links that leave them; the rest stays as it was.
     partial: bool = False
+    # Whether an exact copy of a source that was read elsewhere becomes that source.
+    replaces_its_copy: bool = True
 
     @property
     def id(self) -> str:

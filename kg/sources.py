@@ -13,7 +13,10 @@ UPLOAD = "upload:"
 
 
 def identify(statement: Statement, ledger: Ledger) -> Source:
-    """Two files of one name are two sources, unless one is a copy of the other or was moved."""
+    """Two files of one name are two sources, unless one is a copy of the other or was moved.
+
+    No account's upload takes over another's.
+    """
     source = statement.source
     namesakes = [source]
     for number in count(2):
@@ -28,9 +31,9 @@ def identify(statement: Statement, ledger: Ledger) -> Source:
         location, previous = Path(ledger.sources[namesake.id].location), ledger.claims_of(namesake.id)
         moved = location.is_absolute() and Path(source.location).is_absolute() and not location.exists()
         alike = len(previous.keys() & statement.claims.keys()) >= len(previous) / 2
-        # Two accounts that upload one file must not get to change each other's.
-        shared = all(place.startswith(UPLOAD) for place in (str(location), source.location))
-        if not shared and (previous == statement.claims or (alike and moved)):
+        copied = previous == statement.claims and source.replaces_its_copy
+        two_accounts = all(place.startswith(UPLOAD) for place in (str(location), source.location))
+        if not two_accounts and (copied or (alike and moved)):
             return namesake
     for other in [namesake.id for namesake in known[:1]] or _overlapping(source, ledger):
         statement.notices.append(

@@ -14,7 +14,7 @@ from kg.sentences import link_in_words
 from kg.sources import uploads_of
 from runtime.errors import BadInputError
 from teach.ingesting import IngestSummary
-from teach.previews import rehearsing
+from teach.previews import check_previewable, rehearsing
 from teach.services import Services
 
 ACCEPTED = Source(SourceKind.CURATOR, "review", partial=True)
@@ -45,8 +45,9 @@ class Review:
 class Merge:
     merged_id: str
     into_id: str
-    # As its sources call it.
+    # As each one's own sources call it.
     merged_name: str
+    into_name: str
 
 
 @dataclass(frozen=True)
@@ -105,7 +106,7 @@ def merge(services: Services, duplicate: str, into: str) -> Merge:
         matcher = Matcher(catalogue)
         moves = (move for move in catalogue.of_class(MOVE) if kept.id in move.style_ids)
         services.reviews.doubt(CURATOR, [doubt for move in moves for doubt in matcher.doubts(move, kept.id)])
-    return Merge(merged.id, kept.id, merged.name)
+    return Merge(merged.id, kept.id, merged.name, kept.name)
 
 
 def unmerge(services: Services, merged_id: str) -> Merge:
@@ -135,14 +136,19 @@ def uploads(services: Services, account: str) -> set[str]:
 
 def withdraw(services: Services, source: str, *, dry_run: bool = False) -> IngestSummary:
     with rehearsing(services, dry_run) as target, target.changing_graph() as ledger:
+        if dry_run and (size := ledger.sources.get(source)):
+            check_previewable(size.entities + size.links)
         report = ingestion.withdraw(source, target.store, ledger, target.catalogue(), target.reviews)
     return replace(IngestSummary.of([report]), dry_run=dry_run)
 
 
 def _merges(ids: list[str], ledger: Ledger) -> list[Merge]:
-    ledger.load_about(map(ledger.redirects.graph_key, ids))
-    names = {key: claim["name"] for key in ids for claim in ledger.said(key).values() if claim.get("name")}
-    return [Merge(key, ledger.redirects.graph_key(key), names.get(key, key)) for key in ids]
+    def name(key: str) -> str:
+        return next((claim["name"] for claim in ledger.said(key).values() if claim.get("name")), key)
+
+    kept = {key: ledger.redirects.graph_key(key) for key in ids}
+    ledger.load_about(kept.values())
+    return [Merge(key, into, name(key), name(into)) for key, into in kept.items()]
 
 
 def _merge_doubted(services: Services, item: ReviewItem) -> None:

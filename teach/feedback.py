@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from cypher import query
 from kg.ontology import MOVE
 from motion.beats import with_beats, with_own_beats
 from motion.clip import Motion
@@ -16,6 +15,7 @@ from motion.reading import MOTION_SUFFIXES, read_motion
 from runtime.errors import NotFoundError
 from runtime.progress import task
 from teach.drills import Remedy, remedies
+from teach.library import recordings_of
 from teach.services import Services
 
 if TYPE_CHECKING:
@@ -113,24 +113,17 @@ def _reference(services: Services, reference: Path | str, options: Options) -> t
 
 def _recording_of(services: Services, name: str, style: str | None) -> tuple[str, Motion]:
     """The teacher's newest recording of the move, or else the data set's first."""
-    from ingest.recordings import load_recording
-
     catalogue = services.catalogue()
     try:
         move = catalogue.find(name, MOVE, style)
     except NotFoundError as error:
-        raise NotFoundError(f"The reference is no file. {error.cause}", error.fix) from error
-    rows = services.store.read(query("recordings_of_move"), id=move.id)
-    rows.sort(
-        key=lambda row: (not str(row["id"]).startswith("resource:aistpp/"), str(row["added"] or "")),
-        reverse=True,
-    )
-    for row in rows:
+        raise NotFoundError(
+            f"The reference is neither a file nor a move. {error.cause}", error.fix
+        ) from error
+    for recording in recordings_of(services, move):
         # One that was ingested from another workspace has no arrays here.
         with suppress(NotFoundError):
-            return f"{catalogue.label(move)}: {row['name']}", load_recording(
-                services.workspace, row["arrays"]
-            )
+            return f"{catalogue.label(move)}: {recording.entry.name}", recording.motion(services)
     raise NotFoundError(
         f"{catalogue.label(move)} has no recording in this workspace.",
         "Import a recording of that move, or give a file as the reference.",

@@ -12,7 +12,7 @@ from runtime.files import open_zip
 _HEAD_BYTES = 200_000
 _MAX_ZIP_MEGABYTES = 20_000
 _JSON_LD = re.compile(rb'"@(?:context|graph|id)"')
-_ON_VIDEOS = re.compile(rb'youtube|youtu\.be|"(?:video ?)?title"', re.IGNORECASE)
+_ON_VIDEOS = re.compile(rb'youtube[.#]|youtu\.be|"(?:video ?)?title"', re.IGNORECASE)
 
 
 class FileKind(StrEnum):

@@ -1,5 +1,6 @@
 """Import uploaded files, whatever they hold."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -7,10 +8,12 @@ from pathlib import Path
 from kg.ledger import Ledger
 from kg.records import Feed
 from kg.sources import UPLOAD
+from runtime.errors import BadInputError
 from teach.file_kinds import FileKind, kind_of
 from teach.ingesting import IngestSummary, ingest_feeds
 from teach.previews import rehearsing
 from teach.services import Services
+from teach.viewer import OWNER
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,11 @@ def import_uploads(
 ) -> Imported:
     """A file replaces the account's last upload of its name. Syllabi go first: the rest links to them."""
     kinds = {path: options.kind or kind_of(path) for path in paths}
+    names = Counter(path.name for path in paths if kinds[path] is not FileKind.RECORDING)
+    if twice := [name for name, times in names.items() if times > 1]:
+        raise BadInputError(
+            f"Two files are called {twice[0]}, so one would replace the other.", "Rename one."
+        )
     with rehearsing(services, options.dry_run) as target:
         feeds = (
             _sent_by(account, feed)
@@ -61,7 +69,9 @@ def _sent_by(account: str, feed: Feed) -> Feed:
     """An upload has no lasting path, so who sent it tells it apart from another file of its name."""
     if not feed.source.location:
         return feed
-    return replace(feed, source=replace(feed.source, location=UPLOAD + account))
+    # What the command line read is the owner's.
+    source = replace(feed.source, location=UPLOAD + account, replaces_its_copy=account == OWNER.account)
+    return replace(feed, source=source)
 
 
 def _feeds(services: Services, kind: FileKind, paths: list[Path], options: ImportOptions) -> Iterator[Feed]:

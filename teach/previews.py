@@ -1,15 +1,29 @@
 """Try a change on the real graph, with the real code, and keep nothing of it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
+from kg.ingestion import IngestReport
 from kg.ledger import Ledger
 from kg.live_graph import LiveGraph
+from kg.records import Feed, Record
 from kg.rehearsal import RehearsalStore, copy_of_reviews
 from kg.review_queue import ReviewQueue
 from kg.snapshot import Snapshot
 from kg.store import Store
+from runtime.errors import LimitError
 from teach.services import Services
+
+# The database holds a whole preview in memory, where a real import is stored batch by batch.
+MAX_PREVIEWED = 200_000
+
+
+def check_previewable(records: int) -> None:
+    if records > MAX_PREVIEWED:
+        raise LimitError(
+            f"A preview holds at most {MAX_PREVIEWED:,} entities and links.", "Go ahead without one."
+        )
 
 
 class Rehearsal(Services):
@@ -20,6 +34,7 @@ class Rehearsal(Services):
         self._store = store
         self._reviews = reviews
         self._snapshot: Snapshot | None = real.graph()
+        self._records = 0
 
     @property
     def store(self) -> Store:
@@ -32,6 +47,15 @@ class Rehearsal(Services):
     def graph(self) -> Snapshot:
         self._snapshot = self._snapshot or LiveGraph(self._store).current()
         return self._snapshot
+
+    def ingest(self, feed: Feed, *, restore: bool = False) -> IngestReport:
+        return super().ingest(replace(feed, records=self._counted(feed.records)), restore=restore)
+
+    def _counted(self, records: Iterable[Record]) -> Iterator[Record]:
+        for record in records:
+            self._records += 1
+            check_previewable(self._records)
+            yield record
 
     @contextmanager
     def changing_graph(self) -> Iterator[Ledger]:

@@ -55,11 +55,7 @@ class Merge:
     )
     into_id: strawberry.ID = strawberry.field(description="The one that stayed.")
     merged_name: str = strawberry.field(description="What the one that went was called.")
-
-    @strawberry.field(description="The one that stayed, unless it was deleted since.")
-    async def into(self, info: Info) -> Entity | None:
-        entry = (await info.context.catalogue()).get(self.into_id)
-        return Entity.of(entry) if entry else None
+    into_name: str = strawberry.field(description="What the one that stayed was called.")
 
 
 @strawberry.type(description="Something that was ingested.")

@@ -69,6 +69,7 @@ def test_an_edit_that_would_spoil_the_graph_is_explained(graphql, store, load):
         'createEntity(name: "?!", style: "Waltz") { id }': "no letter or digit",
         f'updateEntity(id: "{WHISK}", name: "Spin turn") {{ id }}': "already goes by",
         f'updateEntity(id: "{WHISK}", details: {{cue: "{"a" * 10_001}"}}) {{ id }}': "LIMIT_EXCEEDED",
+        'updateEntity(id: "style:waltz", details: {drill: false}) { id }': "cannot be a drill",
         'deleteEntity(id: "style:waltz")': "still has 6 moves",
         link("addLink", WHISK, "HAS_FAULT", SPIN): "These can: HAS_STEP, FOLLOWED_BY",
         link("addLink", WHISK, "PREREQUISITE_OF", WHISK): "linked to itself",
@@ -81,6 +82,7 @@ def test_an_edit_that_would_spoil_the_graph_is_explained(graphql, store, load):
     assert snapshot(store) == before
 
 
+@pytest.mark.one_engine
 def test_a_teacher_edits_what_is_hers_alone(graphql, store, load, tmp_path):
     load()
     own = "Figure,Dance,Made by\nWing,Waltz,\nWhisk,Waltz,anyone\n"

@@ -1,4 +1,7 @@
+import pytest
+
 from api.tokens import Tokens
+from teach.viewer import OWNER
 from tests.graphs import SYLLABUS, nodes, sheet, snapshot
 
 INGEST = """mutation($files: [Upload!]!, $dryRun: Boolean! = false, $restore: Boolean! = false) {
@@ -32,6 +35,7 @@ def test_one_mutation_takes_a_mixture_and_previews_it(graphql, store, tmp_path):
     assert {"style:slip-jig", "resource:youtube/abcdefghijk"} <= nodes(store).keys()
 
 
+@pytest.mark.one_engine
 def test_an_upload_is_its_accounts_whichever_token_sends_it(graphql, services, tmp_path):
     tokens = Tokens(services.state)
     laptop, graphql.secrets["laptop"] = tokens.create("laptop", "teacher")
@@ -55,3 +59,16 @@ def test_an_upload_is_its_accounts_whichever_token_sends_it(graphql, services, t
     assert graphql.finish(job["id"], "laptop")["result"]["removed"] == 2
     restoring = graphql.ask(INGEST, role="teacher", files={"files": [sheet(tmp_path)]}, restore=True)
     assert restoring["errors"][0]["extensions"]["code"] == "FORBIDDEN"
+
+
+@pytest.mark.one_engine
+def test_only_the_owner_takes_over_what_the_command_line_read(graphql, services, run, tmp_path):
+    graphql.secrets["owner"] = Tokens(services.state).create("laptop", "curator", account=OWNER.account)[1]
+    run("ingest", "syllabus", sheet(tmp_path))
+    sources = [
+        ingest(graphql, sheet(tmp_path), role=role)["sources"][0]["source"] for role in ("teacher", "owner")
+    ]
+    assert sources == ["syllabus:studio.csv (2)", "syllabus:studio.csv"]
+
+    job = graphql(INGEST, files={"files": [sheet(tmp_path), sheet(tmp_path / "other")]})["ingest"]
+    assert "Two files are called studio.csv" in graphql.finish(job["id"])["error"]

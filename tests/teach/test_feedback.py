@@ -101,6 +101,7 @@ def test_compare_by_upload(graphql, files):
         (9, "angle", "Freeze and check")
     ]
     assert (result["student"], result["bpm"]) == ("student.npz", 120)
+    assert result["dancers"] is None
 
     assert "one reference" in graphql.ask(COMPARE, files={"student": files[0]})["errors"][0]["message"]
     # Through the API a name is never a path on the server.

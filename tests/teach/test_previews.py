@@ -6,7 +6,7 @@ from kg.ledger import Ledger
 from kg.ontology import Relation
 from kg.records import Link, SourceKind, Suggestion
 from kg.review_queue import ReviewStatus
-from runtime.errors import BadInputError
+from runtime.errors import BadInputError, LimitError
 from teach import curation
 from teach.ingesting import ingest_feeds
 from teach.previews import rehearsing
@@ -91,3 +91,13 @@ def test_a_link_to_what_a_curator_deleted_is_not_promised(services):
     with rehearsing(services) as trial:
         report = trial.ingest(feed(move("Whisk"), move("Wing"), follows("Whisk", "Wing")))
     assert report.changes == [] and report.links.created == 0
+
+
+@pytest.mark.one_engine
+def test_what_is_too_large_to_preview_is_refused(services, monkeypatch):
+    monkeypatch.setattr("teach.previews.MAX_PREVIEWED", 1)
+    services.ingest(feed(move("Whisk"), move("Wing")))
+    with pytest.raises(LimitError, match="without one"), rehearsing(services) as trial:
+        trial.ingest(feed(move("Whisk"), move("Weave")))
+    with pytest.raises(LimitError):
+        curation.withdraw(services, "syllabus:studio", dry_run=True)

@@ -77,7 +77,10 @@ export function Result({ feedback, takes }: { feedback: Feedback; takes?: Takes 
           <Strip feedback={feedback} playback={playback} beats={timing.beats} onPick={goTo} />
           {picked && (
             <p class="feedback-cue">
-              <b>Count {countsOf(picked)}.</b> {picked.cue}
+              <b>
+                {picked.last_count > picked.count ? "Counts" : "Count"} {countsOf(picked)}.
+              </b>{" "}
+              {picked.cue}
             </p>
           )}
         </div>

@@ -1,3 +1,4 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { useTick, type Playback } from "../../dancer";
 import { countAt } from "../../dancer/Timeline";
 import { classes } from "../../ui";
@@ -17,6 +18,12 @@ const toneOf = (score: number | null) =>
 export function Strip({ feedback: { counts, faults }, playback, beats, onPick }: StripProps) {
   const now = useTick(playback, (seconds) => countAt(beats, seconds) + 1);
   const stop = Math.max(now, counts[0]!.count);
+  const strip = useRef<HTMLDivElement>(null);
+  // A long dance scrolls within the strip. scrollIntoView would move the page too.
+  useLayoutEffect(() => {
+    const [box, current] = [strip.current!, strip.current!.querySelector<HTMLElement>("[aria-current]")];
+    if (current) box.scrollTop = current.offsetTop - (box.clientHeight - current.offsetHeight) / 2;
+  }, [now]);
 
   function onKeyDown(event: KeyboardEvent) {
     const button = event.target as HTMLElement;
@@ -30,7 +37,7 @@ export function Strip({ feedback: { counts, faults }, playback, beats, onPick }:
   }
 
   return (
-    <div class="feedback-strip" role="toolbar" aria-label="Counts" onKeyDown={onKeyDown}>
+    <div ref={strip} class="feedback-strip" role="toolbar" aria-label="Counts" onKeyDown={onKeyDown}>
       {counts.map(({ count, score }) => {
         const own = faults.filter((fault) => fault.count <= count && count <= fault.last_count);
         const marks = score === null ? "not seen" : `${Math.round(score)} of 100`;

@@ -7,6 +7,7 @@ import "./import.css";
 import { groupOf, type Change, type Group, type Outcome, type Summary } from "./result";
 
 const SHOWN = 6;
+const PAGE = 500;
 const SHOWN_CHIPS = 10;
 const OUTCOMES: [Outcome, name: string, LucideIcon, Tone][] = [
   ["removed", "Removed", Minus, "bad"],
@@ -115,7 +116,7 @@ function Names({ changes, linked }: { changes: Change[]; linked: boolean }) {
   const order = Object.keys(NOUNS);
   const sorted = [...changes].sort((a, b) => order.indexOf(a.entity_class) - order.indexOf(b.entity_class));
   return (
-    <Few items={[...new Set(sorted.map(heading))]} limit={4} class="import-kinds">
+    <Few more="more groups" items={[...new Set(sorted.map(heading))]} limit={4} class="import-kinds">
       {(name) => (
         <>
           <small>{name}</small>
@@ -169,11 +170,12 @@ interface FewProps<T> {
   items: T[];
   limit: number;
   class: string;
+  more?: string;
   children: (item: T) => ComponentChildren;
 }
 
 /** The first few of a list, and more on request. */
-function Few<T>({ items, limit, children, ...rest }: FewProps<T>) {
+function Few<T>({ items, limit, children, more = "more", ...rest }: FewProps<T>) {
   const [shown, setShown] = useState(limit);
   const left = items.length - shown;
   if (!items.length) return null;
@@ -184,8 +186,8 @@ function Few<T>({ items, limit, children, ...rest }: FewProps<T>) {
       ))}
       {left > 0 && (
         <li key="more">
-          <Button small kind="quiet" onClick={() => setShown(shown + 500)}>
-            Show {left > 500 ? "500" : left} more
+          <Button small kind="quiet" onClick={() => setShown(shown + PAGE)}>
+            Show {Math.min(left, PAGE)} {more}
           </Button>
         </li>
       )}

@@ -9,7 +9,7 @@ import { changesAnything, FILE_KINDS, type Summary } from "./result";
 const INGEST = `mutation (
   $files: [Upload!]!, $kind: FileKind, $style: String, $move: String, $bpm: Float, $restore: Boolean!, $dryRun: Boolean!
 ) {
-  ingest(files: $files, kind: $kind, style: $style, move: $move, bpm: $bpm, restore: $restore, dryRun: $dryRun) { id }
+  ingest(files: $files, kind: $kind, style: $style, move: $move, bpm: $bpm, restore: $restore, dryRun: $dryRun, new: true) { id }
 }`;
 
 interface PreviewProps {
@@ -39,6 +39,13 @@ export function Preview({ files, initial, onStarted, onDiscard }: PreviewProps) 
   const [hasRecording, setHasRecording] = useState(Boolean(initial.move));
   useLayoutEffect(() => void (summary && setHasRecording(kinds.includes("recording"))), [summary]);
 
+  // Once the choices were needed they stay open, also while the next preview runs.
+  const [misread, setMisread] = useState(false);
+  const failed = preview.error || (summary?.rejections.length && !changesAnything(summary));
+  useLayoutEffect(() => void (failed && setMisread(true)), [failed]);
+
+  const importNow = () => real.start(INGEST, { files, ...variablesOf(choices), dryRun: false });
+
   function choose(next: Choices) {
     setChoices(next);
     // What is typed waits for Enter. What is picked is previewed at once.
@@ -55,7 +62,7 @@ export function Preview({ files, initial, onStarted, onDiscard }: PreviewProps) 
       <JobProgress run={preview} label="Reading" />
       <Form onSubmit={() => setPreviewed({ ...choices })}>
         {hasRecording && <RecordingOptions choices={choices} onChange={choose} />}
-        <details class="import-options" open={preview.error ? true : undefined}>
+        <details class="import-options" open={misread}>
           <summary>How it is read</summary>
           <ReadingOptions choices={choices} onChange={choose} />
         </details>
@@ -64,27 +71,28 @@ export function Preview({ files, initial, onStarted, onDiscard }: PreviewProps) 
             <Button submit kind="primary" icon={RefreshCw}>
               Preview again
             </Button>
+            {preview.job?.errorCode === "LIMIT_EXCEEDED" && (
+              <Button busy={real.running} onClick={importNow}>
+                Import without a preview
+              </Button>
+            )}
             <Button kind="quiet" onClick={onDiscard}>
               Discard
             </Button>
           </div>
         )}
       </Form>
-      {summary && <Changes summary={summary} />}
+      {ready && <Changes summary={summary} />}
       {ready && !changesAnything(summary) && (
         <Note>
-          {summary.unchanged ? "The graph has all of this already." : "Nothing here can be imported."}
+          {summary.rejections.length ? "Nothing new can be imported." : "The graph has all of this already."}
         </Note>
       )}
       <JobProgress run={real} label="Importing" />
       {ready && !real.running && (
         <div class="row import-confirm">
           {changesAnything(summary) && (
-            <Button
-              kind="primary"
-              icon={Check}
-              onClick={() => real.start(INGEST, { files, ...variablesOf(previewed), dryRun: false })}
-            >
+            <Button kind="primary" icon={Check} onClick={importNow}>
               Import
             </Button>
           )}

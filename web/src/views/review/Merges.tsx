@@ -1,14 +1,15 @@
 import { useLayoutEffect, useState } from "preact/hooks";
-import { ENTITY, gql, useAction, useQuery, type Entity } from "../../api";
+import { gql, useAction, useQuery } from "../../api";
 import { Button, Card, EntityLink, ErrorNote, toast } from "../../ui";
 
 interface Merge {
   mergedId: string;
   mergedName: string;
-  into: Entity | null;
+  intoId: string;
+  intoName: string;
 }
 
-const MERGES = `query ($first: Int!) { merges(first: $first) { totalCount nodes { mergedId mergedName into { ${ENTITY} } } } }`;
+const MERGES = `query ($first: Int!) { merges(first: $first) { totalCount nodes { mergedId mergedName intoId intoName } } }`;
 const MOST = 1000;
 
 /** `version` changes when a merge may have been accepted. */
@@ -30,7 +31,7 @@ export function Merges({ version }: { version: unknown }) {
           <li key={merge.mergedId} class="row">
             <span class="grow">
               {merge.mergedName} <span class="muted">joined</span>{" "}
-              {merge.into ? <EntityLink entity={merge.into} /> : "what was since deleted"}
+              <EntityLink entity={{ id: merge.intoId, name: merge.intoName }} />
             </span>
             <Button
               small
