@@ -63,7 +63,8 @@ def _encoded(value: Any) -> Any:
         case DateTime() if value.tzinfo is None:
             return {"localdatetime": value.iso_format()}
         case DateTime() if (zone := getattr(value.tzinfo, "zone", None)) not in (None, "UTC"):
-            return {"zoned": [value.iso_format(), zone]}
+            # In UTC, because the driver misprints the offset of a zone such as Newfoundland's.
+            return {"zoned": [value.astimezone(pytz.UTC).iso_format(), zone]}
         case DateTime():
             return {"datetime": value.iso_format()}
         case Date():

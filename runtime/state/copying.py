@@ -42,8 +42,8 @@ def copy_state(source: sa.Connection, target: sa.Connection) -> None:
         untyped = (sa.column(c.name, None if _holds_json(c) else c.type) for c in table.columns)
         insert = sa.table(table.name, *untyped).insert()
         select = sa.select(*chosen).order_by(*table.primary_key).execution_options(yield_per=ROWS_AT_A_TIME)
-        for rows in source.execute(select).mappings().partitions():
-            target.execute(insert, rows)
+        for rows in source.execute(select).partitions():
+            target.execute(insert, [row._asdict() for row in rows])
         if (counter := table.autoincrement_column) is not None:
             _set_last_number(target, counter, _last_number(source, counter))
 
