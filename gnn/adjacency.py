@@ -49,7 +49,7 @@ class Adjacency:
 
     @cached_property
     def namesakes(self) -> list[Weighted]:
-        """Entities weighted by how alike their texts are, in several ways."""
+        """Entities weighted by how alike their texts or skeletons are, in several ways."""
         return text_weights(self.graph.alike, self.graph.alikeness)
 
     @cached_property

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from gnn.graph import NO_LEVEL, Array, Graph, HeldOut
-from gnn.similarity import nearest_texts, unit_rows
+from gnn.similarity import nearest_entities, unit_rows
 from gnn.splitting import lots
 from kg.ontology import EntityClass
 from runtime.errors import BadInputError, LimitError
@@ -89,7 +89,7 @@ def read_benchmark(folder: Path, workspace: Workspace, relations: Sequence[str] 
         np.ones((len(named), len(known), len(known)), bool),
         train_levels,
         modalities,
-        *nearest_texts(modalities.get("text"), classes),
+        *nearest_entities(modalities, classes),
     )
     return Benchmark(graph, HeldOut(edges[1], valid_levels), HeldOut(edges[2], test_levels))
 

@@ -11,7 +11,7 @@ import numpy as np
 from cypher import query
 from gnn.graph import NO_LEVEL, Array, Graph
 from gnn.pictures import picture_vectors
-from gnn.similarity import nearest_texts, unit_rows
+from gnn.similarity import nearest_entities, unit_rows
 from kg.claims import decode_seen
 from kg.neighbourhood import Edge
 from kg.ontology import MOVE, STYLE, EntityClass, Relation, allows, class_among, level_rank
@@ -83,6 +83,7 @@ def export_graph(store: Store, workspace: Workspace, scope: Scope | None = None)
     classes = np.array([CLASSES.index(entity.entity_class) for entity in rows], np.int64)
     texts = encode_texts([entity.text for entity in rows], workspace)
     vectors = {"skeleton": _skeletons(rows, entities, workspace), "image": picture_vectors(workspace, ids)}
+    modalities = {"text": texts} | {name: _stacked(each, len(ids)) for name, each in vectors.items() if each}
     return Graph(
         ids,
         relations,
@@ -93,8 +94,8 @@ def export_graph(store: Store, workspace: Workspace, scope: Scope | None = None)
         np.unique([f"{entity.entity_class} {entity.kind}" for entity in rows], return_inverse=True)[1],
         np.array([[[allows(h, relation, t) for t in CLASSES] for h in CLASSES] for relation in Relation]),
         np.array([entity.level for entity in rows], np.int64),
-        {"text": texts} | {name: _stacked(each, len(ids)) for name, each in vectors.items() if each},
-        *nearest_texts(texts, classes),
+        modalities,
+        *nearest_entities(modalities, classes),
     )
 
 

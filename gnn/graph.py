@@ -26,7 +26,7 @@ class Graph:
     signatures: Array  # (relations, classes, classes): may the relation join this head to this tail?
     levels: Array  # (entities,): an index into level_names, or NO_LEVEL
     modalities: dict[str, Array]  # name: (entities, width), with a row of zeros where it is missing
-    alike: Array  # (entities, neighbours): the entities with the nearest texts
+    alike: Array  # (entities, neighbours): the entities with the nearest skeletons, or else texts
     alikeness: Array  # (entities, neighbours): their cosines
 
     @property

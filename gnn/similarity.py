@@ -1,4 +1,4 @@
-"""Which entities resemble which, by their texts or by their edges. Every result is sparse."""
+"""Which entities resemble which, by their texts, skeletons or edges. Every result is sparse."""
 
 from typing import NamedTuple
 
@@ -39,6 +39,18 @@ class Weighted(NamedTuple):
 def unit_rows(vectors: Array) -> Array:
     unit: Array = vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-9)
     return unit
+
+
+def nearest_entities(modalities: dict[str, Array], classes: Array) -> tuple[Array, Array]:
+    """By skeleton for an entity that has one, and by text for the rest."""
+    alike, alikeness = nearest_texts(modalities.get("text"), classes)
+    if (skeletons := modalities.get("skeleton")) is None:
+        return alike, alikeness
+    moving, cosines = nearest_texts(skeletons, classes)
+    if alike.size:
+        still = ~skeletons.any(1)
+        moving[still], cosines[still] = alike[still], alikeness[still]
+    return moving, cosines
 
 
 def nearest_texts(texts: Array | None, classes: Array) -> tuple[Array, Array]:

@@ -201,7 +201,9 @@ def test_a_frozen_graph_keeps_its_counts_and_skeletons_and_gives_no_name_away(st
     graph = benchmark.graph
     assert set(graph.counts[graph.edges[:, 1] == graph.relation_number(Relation.FOLLOWED_BY)]) == {2}
     assert graph.modalities["skeleton"].any(1).tolist() == (~graph.modalities["text"].any(1)).tolist()
-    assert graph.modalities["skeleton"].any(1).sum() == 6
+    takes = np.flatnonzero(graph.modalities["skeleton"].any(1))
+    nearest = graph.alike[takes, graph.alikeness[takes].argmax(1)]
+    assert nearest.tolist() == takes[[1, 0, 3, 2, 5, 4]].tolist()
     assert {frozenset(edge) for edge in graph.edges[:, ::2]}.isdisjoint(
         map(frozenset, benchmark.test.edges[:, ::2])
     )
