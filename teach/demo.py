@@ -57,7 +57,7 @@ def _routine(services: Services) -> DemoRoutine | None:
     if not song.exists():
         write_atomically(song, Piece().wav())
     if workspace.recall("demo_routine") is None:
-        workspace.remember("demo_routine", choreographer.make(song, Wishes("Lock")).score.id)
+        workspace.remember("demo_routine", choreographer.make(song, Wishes("House")).score.id)
     if workspace.recall("demo_routine") not in choreographer.shelf.ids():
         return None
     work = choreographer.shelf.load(workspace.recall("demo_routine"))

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -18,6 +19,8 @@ def test_the_demo_loads_trains_and_recommends_and_does_nothing_twice(database, r
     assert (first["ingest"]["rejected"], first["training"]["published"]) == (0, True)
     assert first["training"]["mrr"] > 0.3
     second = run("demo", "--no-serve", "--json").json
+    assert second["routine"] == first["routine"] and first["routine"]["bpm"] == pytest.approx(112, abs=1)
+    assert Path(first["routine"]["files"][1]).read_text().startswith("HIERARCHY")
     assert (second["ingest"]["created"], second["ingest"]["updated"], second["training"]["up_to_date"]) == (
         0,
         0,

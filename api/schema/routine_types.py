@@ -3,7 +3,7 @@
 import asyncio
 from dataclasses import asdict
 from datetime import datetime
-from typing import Annotated, cast
+from typing import Annotated, Any, cast
 
 import strawberry
 from strawberry.scalars import JSON
@@ -43,7 +43,9 @@ class RoutineWishes:
 @strawberry.input(description="What to ask of a routine. All of it is optional.")
 class RoutineWishesInput(RoutineWishes):
     def checked(self) -> Wishes:
-        lists = {name: tuple(getattr(self, name)) for name in ("load_curve", "include", "avoid")}
+        lists: dict[str, Any] = {
+            name: tuple(getattr(self, name)) for name in ("load_curve", "include", "avoid")
+        }
         return Wishes(**vars(self) | lists)
 
 
@@ -108,7 +110,7 @@ class Routine(Node):
 
     @field(description="The dance in the song's time, in the form of a recording's. Null for figures.")
     async def motion(self, info: Info) -> JSON | None:
-        info.context.spend(round(10 * self.seconds))
+        info.context.spend(round(5 * self.seconds))
 
         def read() -> JSON | None:
             routine = shelf_of(info).load(self.id).routine

@@ -23,7 +23,7 @@ MAX_METRE = 12
 _SILENT = 3e-4
 _BY_CHANCE, _PLAIN = 0.165, 0.3
 # A voice's pitch glides, where an instrument's holds.
-_HELD_BY_MUSIC = 0.41
+_HELD_BY_MUSIC, _HELD_UNDER_A_VOICE = 0.41, 0.25
 _PLAIN_METRE = 0.1
 
 
@@ -66,16 +66,16 @@ def analyse_song(path: Path, given: Corrections | None = None, expected: Expecta
     spectra = _listen(path, given.seconds or MAX_SECONDS + 1)
     if spectra.seconds > MAX_SECONDS:
         raise _too_long(path)
-    beats = _beats(path, spectra, given.bpm, expected.bpm)
+    beats, heard = _beats(path, spectra, given.bpm, expected.bpm)
     # A last beat with no time to dance it is not a count.
     if len(beats) > 2 and spectra.seconds - beats[-1] < 0.75 * (beats[-1] - beats[-2]):
         beats = beats[:-1]
     first = None
-    if given.first_count is not None:
+    if given.first_count is not None and len(beats) > 1:
         beats, first = _counted_from(beats, given.first_count, spectra.seconds)
     _require_a_phrase(path, beats[first:], phrase_counts(given.metre or expected.metre or 4))
     sounds = beat_sounds(spectra, beats)
-    metre = given.metre or _metre(threeness(sounds), expected.metre)
+    metre = given.metre or _metre(threeness(sounds) if heard else 0, expected.metre)
     if first is None:
         first = first_downbeat(sounds, metre) if len(beats) >= phrase_counts(metre) + metre else 0
     sounds = sounds.since(first)
@@ -86,7 +86,7 @@ def analyse_song(path: Path, given: Corrections | None = None, expected: Expecta
 def music_beats(path: Path, seconds: float = MAX_SECONDS) -> Array:
     """The second of each beat in the first `seconds` of the music."""
     # A short dance is judged with more of its music, which makes the tempo surer.
-    beats = _beats(path, _listen(path, max(seconds, 30)))
+    beats, _ = _beats(path, _listen(path, max(seconds, 30)))
     if (beats < seconds).sum() < 2:
         raise BadInputError(f"{path.name} has no beat while the dance lasts.", "Give the tempo.")
     return beats[beats < seconds]
@@ -112,17 +112,20 @@ def _listen(path: Path, seconds: float) -> Spectra:
     return spectra
 
 
-def _beats(path: Path, spectra: Spectra, bpm: float | None = None, usual: float | None = None) -> Array:
-    pulse = pulse_of(spectra)
+def _beats(
+    path: Path, spectra: Spectra, bpm: float | None = None, usual: float | None = None
+) -> tuple[Array, bool]:
+    """The beats, and whether they are the music's own rather than a metronome's."""
+    pulse, own = pulse_of(spectra), True
     if bpm is None:
         _require_music(path, spectra, pulse)
         beats = track_beats(pulse, pulse.tempo(usual))
         beats = beats if usual else _without_empty_beats(pulse, beats)
     else:
-        beats = _at_tempo(pulse, bpm, spectra.seconds)
+        beats, own = _at_tempo(pulse, bpm, spectra.seconds)
     # The counts run on through a pause, but not through the silence before and after the music.
     heard = np.flatnonzero(spectra.loudness > 0.04 * np.quantile(spectra.loudness, 0.95)) / FPS
-    return np.asarray(beats[(beats > heard[0] - 0.1) & (beats < heard[-1] + 0.1)])
+    return beats[(beats > heard[0] - 0.1) & (beats < heard[-1] + 0.1)], own
 
 
 def _without_empty_beats(pulse: Pulse, beats: Array) -> Array:
@@ -136,9 +139,11 @@ def _without_empty_beats(pulse: Pulse, beats: Array) -> Array:
 def _require_music(path: Path, spectra: Spectra, pulse: Pulse) -> None:
     level, accents = uniform_filter1d(spectra.loudness, FPS), spectra.rises.mean(axis=1)
     held = np.average(spectra.held, weights=spectra.loudness[::PITCH_STEP] ** 2 + 1e-20)
-    tuneless = held < _HELD_BY_MUSIC and pulse.clarity < _PLAIN and pulse.steadiness < 0.3
     # Speech dips between its syllables. Noise never does, and clatter nearly always.
     dips = np.mean((spectra.loudness < 0.35 * level)[level > 0.1 * level.mean()])
+    # Music under a voice fills those dips, with notes that hold.
+    tuneless = held < (_HELD_BY_MUSIC if dips > 0.2 else _HELD_UNDER_A_VOICE)
+    tuneless &= pulse.clarity < _PLAIN and pulse.steadiness < 0.15
     if tuneless and 0.05 < dips < 0.65:
         raise BadInputError(
             f"{path.name} sounds like speech, not music.", "Give a song, or a tempo to dance to it anyway."
@@ -149,7 +154,7 @@ def _require_music(path: Path, spectra: Spectra, pulse: Pulse) -> None:
         )
 
 
-def _at_tempo(pulse: Pulse, bpm: float, seconds: float) -> Array:
+def _at_tempo(pulse: Pulse, bpm: float, seconds: float) -> tuple[Array, bool]:
     """The music's own beats if they keep about this tempo, and otherwise a metronome's."""
     heard = pulse.tempo()
     tracked = track_beats(pulse, bpm)
@@ -157,16 +162,16 @@ def _at_tempo(pulse: Pulse, bpm: float, seconds: float) -> Array:
         np.abs(bpm / (heard * np.array([1 / 3, 1 / 2, 2 / 3, 3 / 4, 1, 4 / 3, 3 / 2, 2, 3])) - 1).min() < 0.04
     )
     if fits and pulse.clarity > _BY_CHANCE and len(tracked) > 2:
-        kept = 60 / np.diff(tracked).mean()
-        if abs(kept / bpm - 1) < 0.04:
-            return tracked
+        gaps = np.diff(tracked) * bpm / 60
+        if abs(gaps.mean() - 1) < 0.04 and abs(np.median(gaps) - 1) < 0.04:
+            return tracked, True
     grids = [beat_grid(bpm, seconds, start) for start in np.linspace(0, 60 / bpm, 24, endpoint=False)]
-    return max(grids, key=lambda grid: float(pulse.strength(grid).mean()))
+    return max(grids, key=lambda grid: float(pulse.strength(grid).mean())), False
 
 
 def _counted_from(beats: Array, second: float, seconds: float) -> tuple[Array, int]:
     """The nearest beat becomes count 1. A second between two beats moves them all."""
-    if len(beats) < 2 or second > beats[-1]:
+    if second > beats[-1]:
         raise BadInputError(f"The music is over by {second:g} seconds.", "Give an earlier first count.")
     # The counts may start before the music does.
     gap = beats[1] - beats[0]

@@ -38,9 +38,11 @@ def beat_sounds(spectra: Spectra, beats: Array) -> BeatSounds:
     ends = np.append(starts[1:], 2 * starts[-1] - starts[-2])
     power = _means(spectra.mel**2, starts, ends)
     chroma = _means(spectra.chroma, starts / PITCH_STEP + 1, ends / PITCH_STEP)
+    # Drums alone have no chords, whatever their spectra seem to say.
+    tonal = np.clip(spectra.held.mean() / 0.3, 0, 1) ** 2
     return BeatSounds(
         10 * np.log10(power + 1e-4 * power.mean() + 1e-18),
-        chroma / (np.linalg.norm(chroma, axis=1, keepdims=True) + 1e-9),
+        tonal * chroma / (np.linalg.norm(chroma, axis=1, keepdims=True) + 1e-9),
         _means(spectra.mel, starts, starts + 12) - _means(spectra.mel, starts - 12, starts),
         _means(spectra.rises.mean(axis=1, keepdims=True), starts, ends)[:, 0],
     )

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain, groupby
 from pathlib import Path
 
 import av
@@ -54,19 +55,32 @@ def stated_seconds(path: Path) -> float | None:
 
 def sound_blocks(path: Path, rate: int, layout: str, seconds: float = MAX_SECONDS) -> Iterator[Array]:
     """Up to `seconds` from the start, a few seconds at a time, each as (channels, samples)."""
-    left = round(seconds * rate)
-    resampler = av.AudioResampler("fltp", layout, rate, frame_size=_BLOCK_SECONDS * rate)
+    wanted, given = round(seconds * rate), 0
     with _opened(path) as container:
-        for frame in _frames(container):
-            for block in resampler.resample(frame):
-                yield np.nan_to_num(block.to_ndarray()[:, :left], posinf=0, neginf=0)
-                left -= block.samples
-                if left <= 0:
+        # Files that were joined can change their rate or channels on the way.
+        for _, frames in groupby(_frames(container), lambda f: (f.sample_rate, f.layout.name, f.format.name)):
+            resampler = av.AudioResampler("fltp", layout, rate, frame_size=_BLOCK_SECONDS * rate)
+            for block in chain.from_iterable(map(resampler.resample, chain(frames, [None]))):
+                yield np.nan_to_num(block.to_ndarray()[:, : wanted - given], posinf=0, neginf=0)
+                given += block.samples
+                if given >= wanted:
                     return
+        if given / rate < 0.9 * (promised := _promised_seconds(container)) - 1:
+            raise BadInputError(
+                f"{path.name} is damaged: it stops after {given // rate} of its {promised:.0f} seconds.",
+                "Download or export it again.",
+            )
 
 
-def _frames(container: InputContainer) -> Iterator[av.AudioFrame | None]:
-    """Ends in None, which empties a resampler. Like a player, it passes over a few bad packets."""
+def _promised_seconds(container: InputContainer) -> float:
+    """The length in the file's header, or 0 where that may be a guess, as in an MP3 with no encoder's tag."""
+    stream, kind = container.streams.audio[0], container.format.name.partition(",")[0]
+    sure = kind in ("flac", "mov") or (kind == "mp3" and stream.start_time)
+    return float(stream.duration * stream.time_base) if sure and stream.duration and stream.time_base else 0
+
+
+def _frames(container: InputContainer) -> Iterator[av.AudioFrame]:
+    """Like a player, it passes over a few bad packets."""
     good = bad = 0
     for packet in container.demux(container.streams.audio[0]):
         try:
@@ -80,7 +94,6 @@ def _frames(container: InputContainer) -> Iterator[av.AudioFrame | None]:
             yield frame
     if not good or bad > 2 + good / 100:
         raise ValueError("Too little of the sound can be decoded.")
-    yield None
 
 
 def read_sound(path: Path, rate: int, layout: str, seconds: float = MAX_SECONDS) -> Array:

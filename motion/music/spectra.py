@@ -7,6 +7,7 @@ from itertools import chain
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
 from scipy.fft import rfft
 from scipy.ndimage import maximum_filter1d, uniform_filter1d
 
@@ -48,7 +49,7 @@ class Spectra:
         # The floor follows the music's level, so that a quiet passage counts, but hiss in a pause does not.
         level = uniform_filter1d(self.loudness, 4 * FPS) + 0.1 * self.loudness.mean() + 1e-9
         bands = np.log1p(self.mel / (0.03 * level[:, None]))
-        rises = np.zeros_like(bands)
+        rises: Array = np.zeros_like(bands)
         rises[1:-1] = np.maximum(bands[2:] - maximum_filter1d(bands, 2, axis=0)[:-2], 0)
         return rises
 
@@ -87,10 +88,10 @@ def _windows(blocks: Iterable[Array]) -> Iterator[Array]:
 def _mel_bank() -> Array:
     mels = np.log1p(np.fft.rfftfreq(_WINDOW, 1 / RATE) / 700)
     centres, width = np.linspace(0, mels[-1], MEL_BANDS + 2, retstep=True)
-    return np.maximum(1 - np.abs(mels[:, None] - centres[1:-1]) / width, 0).astype(np.float32)
+    return np.asarray(np.maximum(1 - np.abs(mels[:, None] - centres[1:-1]) / width, 0), np.float32)
 
 
-def _note_bank() -> tuple[Array, Array]:
+def _note_bank() -> tuple[NDArray[np.intp], Array]:
     hertz = np.fft.rfftfreq(_PITCH_WINDOW, 1 / RATE)
     bins = np.flatnonzero((hertz > _LOWEST_NOTE) & (hertz < _HIGHEST_NOTE))
     distance = (12 * np.log2(hertz[bins, None] / 440) - np.arange(12) + 6) % 12 - 6

@@ -44,7 +44,7 @@ class Piece:
         """The second of each beat, then the end of the last."""
         counts = np.arange(len(self.form) * self.section_counts)
         gaps = 60 / self.bpm * (1 + self.drift * np.sin(counts / 4 + self.seed))
-        return self.lead_in + np.concatenate([[0], np.cumsum(gaps)])
+        return np.cumsum([self.lead_in, *gaps])
 
     def sound(self) -> Array:
         edges, key = self.edges, 45 + self.seed % 7

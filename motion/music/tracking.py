@@ -13,7 +13,7 @@ from motion.skeleton import Array
 
 _TEMPI = np.geomspace(50, 230, 400)
 # Most dance music is within an octave of this tempo, which decides between half and double time.
-USUAL_BPM, _OCTAVES = 118, 0.8
+USUAL_BPM, _OCTAVES = 112, 0.8
 _STRETCH = 8 * FPS
 # The first mel band of each register. A rhythm repeats in each, drum by drum.
 _REGISTERS = (0, 2, 5, 10, 18, 28)
@@ -104,7 +104,7 @@ def _support(echo: Array, halves: float) -> Array:
     support = (after(1) + bars + halves * np.maximum(after(0.5), 0)) / (3.5 + halves)
     half, one, two = (after(n) / np.maximum(1 - n * 60 * FPS / _TEMPI / _STRETCH, 0.1) for n in (0.5, 1, 2))
     # Half beats that sound just like the beats, as a metronome's do, are the beats.
-    return np.asarray(support * np.where(half > np.maximum(0.94 * np.maximum(one, two), 0.8), 0.7, 1))
+    return np.asarray(support * np.where(half > np.maximum(0.94 * np.maximum(one, two), 0.8), 0.55, 1))
 
 
 def track_beats(pulse: Pulse, bpm: float) -> Array:

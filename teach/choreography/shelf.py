@@ -168,7 +168,7 @@ def _changed(file: Path) -> int:
 
 
 def _header(file: Path) -> dict[str, str]:
-    with safe_open(file, "numpy") as opened:  # type: ignore[no-untyped-call]
+    with safe_open(file, "numpy") as opened:
         header: dict[str, str] = opened.metadata()
     if int(header["format"]) > FORMAT_VERSION:
         raise BadInputError("This routine was saved by a later release.", "Upgrade DanceKG.")

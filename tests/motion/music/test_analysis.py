@@ -100,6 +100,16 @@ def test_a_teacher_corrects_what_was_heard(tmp_path):
             Corrections(**wrong)
 
 
+@pytest.mark.parametrize("bpm", [60, 128, 185])
+def test_a_metronome_is_counted_as_it_clicks(tmp_path, bpm):
+    clicks = np.zeros(16 * RATE)
+    clicks[(np.arange(0.3, 15.5, 60 / bpm) * RATE).astype(int)] = 1
+    song = analyse_song(
+        saved(tmp_path, np.convolve(clicks, np.sin(np.arange(300) / 3) * np.linspace(1, 0, 300)))
+    )
+    assert (song.bpm, song.metre, song.first_count) == pytest.approx((bpm, 4, 0.3), rel=0.005, abs=0.03)
+
+
 def test_a_dance_settles_half_or_double_time(tmp_path):
     path = saved(tmp_path, Piece(200))
     assert analyse_song(path, expected=Expectation(200, 4)).bpm == pytest.approx(200, abs=1)
@@ -139,6 +149,10 @@ def test_what_nobody_could_dance_to_gets_its_cause(tmp_path):
         (tmp_path / "song.mp3").write_bytes(content)
         with pytest.raises(BadInputError, match="is damaged"):
             analyse_song(tmp_path / "song.mp3")
+    whole = encoded(tmp_path / "song.mp3", "mp3").read_bytes()
+    (tmp_path / "song.mp3").write_bytes(whole[: len(whole) * 2 // 3])
+    with pytest.raises(BadInputError, match="stops after 6 of its 9 seconds"):
+        analyse_song(tmp_path / "song.mp3")
     with pytest.raises(BadInputError, match="holds no sound"):
         analyse_song(encoded(tmp_path / "mute.mp4", None, picture=True))
 

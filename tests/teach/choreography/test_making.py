@@ -97,7 +97,7 @@ def test_three_js_finds_our_joints_and_the_video_has_the_music(run, song, tmp_pa
 
 def test_what_cannot_be_done_is_named_and_nothing_is_written(run, song, tmp_path):
     for options, words in (
-        (("--max-load", 1), "ceiling of 1"),
+        (("--max-load", 1, "--seconds", 6), "ceiling of 1"),
         (("--max-load", 101), "not a load"),
         (("--load-curve", "easy"), "not a list of loads"),
         (("--level", "Purple"), "no known place"),

@@ -15,6 +15,11 @@ const HINTS: Record<Kind, string> = {
 };
 const GENERAL_LEVELS = ["Beginner", "Intermediate", "Advanced"];
 const BASIC_MOVES = Array.from({ length: 10 }, (_, place) => `Basic ${place + 1}`);
+const CURVES = [
+  { value: "45,70", label: "Builds up" },
+  { value: "45,70,45", label: "Peaks in the middle" },
+  { value: "70,45", label: "Winds down" },
+];
 const [TAPS_NEEDED, TAP_PAUSE_MS] = [4, 2000];
 
 function useOffer(style: string | null) {
@@ -96,6 +101,7 @@ export function StyleFields({ wishes, change }: WishProps) {
 
 export function MoreWishes({ wishes, change }: WishProps) {
   const { offer } = useOffer(wishes.style);
+  const curve = wishes.loadCurve.join();
   const kind = wishes.figures ? "FIGURES" : offer?.kind;
   return (
     <>
@@ -135,6 +141,13 @@ export function MoreWishes({ wishes, change }: WishProps) {
           })}
         </div>
       )}
+      <SelectField
+        label="Load through the song"
+        none="Follows the music"
+        options={!curve || CURVES.some(({ value }) => value === curve) ? CURVES : [...CURVES, curve]}
+        value={curve}
+        onChange={(to) => change({ loadCurve: to ? to.split(",").map(Number) : [] })}
+      />
       <Checkbox
         label="Repeat the steps when a section returns"
         value={wishes.repeat}

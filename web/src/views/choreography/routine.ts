@@ -1,5 +1,6 @@
 import { useQuery } from "../../api";
 import type { Playable } from "../../dancer";
+import { countAt } from "../../dancer/Timeline";
 
 export type Kind = "MOTION" | "FIGURES";
 
@@ -96,12 +97,12 @@ export const useOffers = () =>
 
 export const titleOf = (song: string) => song.replace(/\.\w{2,4}$/, "").replaceAll("_", " ");
 
-// An audio element lands a hair short of the time that it was sent to.
-const SLACK_SECONDS = 0.005;
-
 /** The position of the phrase or step being danced, or -1 before the first. */
 export const placeAt = (parts: readonly { start: number }[], seconds: number) =>
-  parts.findLastIndex((part) => part.start <= seconds + SLACK_SECONDS);
+  countAt(
+    parts.map((part) => part.start),
+    seconds,
+  );
 
 /** As on the printed sheet: "1–4", or "5 on" for a figure that runs on into the next phrase. */
 export function countsOf({ count, counts }: Step, size: number): string {
