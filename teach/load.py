@@ -34,8 +34,6 @@ class MoveLoad:
     estimated: bool
     # Where the score comes from, in words.
     basis: str
-    # The ids of its scored recordings.
-    recordings: tuple[str, ...] = ()
 
 
 def move_loads(services: Services, ids: Iterable[str]) -> dict[str, MoveLoad]:
@@ -48,6 +46,14 @@ def move_loads(services: Services, ids: Iterable[str]) -> dict[str, MoveLoad]:
         for entry, edges in zip(new, graph.edges([entry.id for entry in new]), strict=True):
             known[entry.id] = _load_of(entry, edges, stored, graph.catalogue)
     return {entry.id: known[entry.id] for entry in entries}
+
+
+def entity_load(services: Services, entry: Entry) -> MoveLoad | None:
+    """Of a move, a recording or a phrase."""
+    if entry.entity_class is MOVE:
+        return move_loads(services, [entry.id]).get(entry.id)
+    stored = stored_loads(services).get(entry.id) if entry.kind in ("recording", "phrase") else None
+    return None if stored is None else MoveLoad(stored, False, "its motion")
 
 
 def stored_loads(services: Services) -> dict[str, float]:
@@ -84,7 +90,7 @@ def _load_of(entry: Entry, edges: list[Edge], stored: Mapping[str, float], catal
     if recorded := _recorded_loads(edges, stored):
         score = stored.get(entry.id, fmean(recorded.values()))
         basis = "its recording" if len(recorded) == 1 else f"its {len(recorded)} recordings"
-        return MoveLoad(round(score, 1), False, basis, tuple(recorded))
+        return MoveLoad(round(score, 1), False, basis)
     if entry.id in stored:
         return MoveLoad(stored[entry.id], True, "its property `load`")
     around = [

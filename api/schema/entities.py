@@ -9,6 +9,7 @@ from strawberry.scalars import JSON
 
 from api.context import Info
 from api.limits import check_page
+from api.schema.load import Load, load_of
 from api.schema.relay import After, Connection, First, Node, Page, resolves_nodes
 from kg.catalogue import Catalogue, Entry
 from kg.names import fold
@@ -74,6 +75,10 @@ class Entity(Node):
         info.context.spend(len(self.entry.style_ids))
         catalogue = await info.context.catalogue()
         return [Entity.of(style) for style in map(catalogue.get, self.entry.style_ids) if style]
+
+    @strawberry.field(description="How demanding it is to dance, for a move, a recording or a phrase.")
+    async def load(self, info: Info) -> Load | None:
+        return await load_of(info, self.entry)
 
     @strawberry.field(description="The ids of the sources that assert it.")
     async def sources(self, info: Info) -> list[str]:

@@ -35,6 +35,12 @@ class BalanceReading:
 
 def read_frames(frames: object, fps: float) -> Motion | None:
     """From JSON, where null is a frame without a person. None when no frame shows a body."""
+    values = frame_values(frames, fps)
+    return motion_of(values, fps) if values.shape[1] else None
+
+
+def frame_values(frames: object, fps: float) -> Array:
+    """(frames, points, 3 or 4), NaN where missing. If no frame has a person, there are no points."""
     if not MIN_FPS <= fps <= MAX_FPS:
         raise BadInputError(f"`fps` is {fps:g}.", f"Give a frame rate from {MIN_FPS} to {MAX_FPS}.")
     if not isinstance(frames, list) or not frames:
@@ -46,12 +52,17 @@ def read_frames(frames: object, fps: float) -> Motion | None:
     except (TypeError, ValueError, OverflowError) as error:
         raise BadInputError("The frames are not numbers, or differ in shape.", _FIX) from error
     if not len(present):
-        return None
+        return np.zeros((len(frames), 0, 3), np.float32)
     if present.ndim != 3 or present.shape[2] not in (3, 4):
         raise BadInputError(f"A frame has the shape {present.shape[1:]}.", _FIX)
-    names = layout_of(present.shape[1])
+    layout_of(present.shape[1])
     values = np.full((len(frames), *present.shape[1:]), np.nan, np.float32)
     values[[bool(frame) for frame in frames]] = np.where(np.abs(present) < 1e9, present, np.nan)
+    return values
+
+
+def motion_of(values: Array, fps: float) -> Motion | None:
+    names = layout_of(values.shape[1])
     confidence = np.clip(np.nan_to_num(values[..., 3]), 0, 1) if values.shape[2] == 4 else None
     if confidence is None and names == MEDIAPIPE_33:
         # These come from one camera, whether or not they say how sure it is.

@@ -63,7 +63,7 @@ def strengths_of(measures: Array) -> Array:
     return strengths
 
 
-def named_causes(strengths: Array) -> list[Cause]:
+def named_causes(strengths: Array, first_count: int) -> list[Cause]:
     """(counts, causes) -> the notable ones, strongest first.
 
     A cause is judged by its worst quarter of the counts, because one pirouette is what a phrase is hard for.
@@ -73,14 +73,17 @@ def named_causes(strengths: Array) -> list[Cause]:
     for column, (name, (meaning, *_)) in zip(strengths.T, CAUSES.items(), strict=True):
         worst = scored[np.argsort(-column[scored], kind="stable")][: -(-len(scored) // 4)]
         if len(worst) and (strength := float(column[worst].mean())) >= NOTABLE:
-            causes.append(Cause(name, round(strength, 1), sorted((worst[:4] + 1).tolist()), meaning))
+            causes.append(
+                Cause(name, round(strength, 1), sorted((worst[:4] + first_count).tolist()), meaning)
+            )
     return sorted(causes, key=lambda cause: -cause.strength)
 
 
 def names_at(strengths: Array) -> list[str]:
-    """The notable causes of one count, strongest first."""
+    """The notable causes of one count, strongest first, or else the strongest if it is there at all."""
     ranked = sorted(zip(strengths.tolist(), CAUSES, strict=True), reverse=True)
-    return [name for strength, name in ranked[:3] if strength >= NOTABLE]
+    least = max(NOTABLE / 2, min(NOTABLE, ranked[0][0]))
+    return [name for strength, name in ranked[:3] if strength >= least]
 
 
 def _steady(values: Array, seconds: float) -> Array:

@@ -8,20 +8,29 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from motion.clip import sample
+from motion.clip import Motion, sample
 from motion.formats.aistpp import parse_name
 from motion.load.features import inputs_of
 from motion.load.labels import labels_of, tempo_difficulty
 from motion.load.scale import USUAL_BPM, level_difficulty
-from motion.load.windows import TICK_FRAMES, WINDOW_FRAMES, by_tick, smoothed
+from motion.load.windows import (
+    TICK_FRAMES,
+    WINDOW_FRAMES,
+    by_tick,
+    no_usable_pose,
+    smoothed,
+    stretches_of,
+    usable_bones,
+)
 from motion.recognition.augment import varied
 from motion.recognition.examples import aistpp_takes
-from motion.recognition.features import BONE_FPS, FPS, facing_of
+from motion.recognition.features import BONE_FPS, FPS, bone_directions, facing_of
 from motion.recognition.labels import UNKNOWN
 from motion.skeleton import Array, turned, unit
 
 # The ranks that the graph gives the levels "basic" and "advanced".
 BASIC, ADVANCED = 1, 4
+_JOINED_SHARE, _FILMED_SHARE = 0.06, 0.25
 # How far a bone's direction moves for a given error in its ends: a short bone's moves most.
 _LEVERAGE = np.array([1.4, 2.8, 5.6, 3.6, 3.6, 4, 4, 2.5, 2.5, 2.5, 2.5], np.float32)[:, None]
 
@@ -61,6 +70,16 @@ def aistpp_rated(path: Path) -> list[RatedTake]:
     return takes
 
 
+def longest_stretch(motion: Motion) -> Array:
+    """The bones of a `RatedTake`."""
+    stretches = stretches_of(usable_bones(motion))
+    if not stretches:
+        raise no_usable_pose()
+    frames = TICK_FRAMES * BONE_FPS // FPS
+    start, end = max(stretches, key=lambda stretch: stretch[1] - stretch[0])
+    return smoothed(bone_directions(motion))[start * frames : end * frames - 1]
+
+
 class Examples:
     def __init__(self, takes: Sequence[RatedTake], rng: np.random.Generator) -> None:
         self._rng = rng
@@ -69,27 +88,30 @@ class Examples:
         self._starts = self._lengths.cumsum() - self._lengths
         self._parts = np.array([take.parts for take in takes], np.float32)
 
-    def draw(self, count: int, frames: int = WINDOW_FRAMES) -> Batch:
+    def draw(self, count: int, frames: int = WINDOW_FRAMES) -> tuple[Batch, Batch]:
+        """A batch and its mirror image. Its second half shows the takes of its first, at other speeds."""
         bones, parts = self._clean(count, frames)
-        joined = slice(0, int(count * JOINED))
+        joined = slice(0, 2 * round(count * _JOINED_SHARE / 2))
         if joined.stop:
             bones[joined], parts[joined] = self._joined(bones[joined], parts[joined])
         labels = labels_of(bones, by_tick(parts)).astype(np.float32)
-        inputs = inputs_of(self._jittered(varied(bones, self._rng, FILMED)))
-        return Batch(inputs, labels, parts[:, 1::TICK_FRAMES, -1].astype(np.int64))
+        inputs = inputs_of(self._jittered(varied(bones, self._rng, _FILMED_SHARE)), and_mirrored=True)
+        moves = parts[:, 1::TICK_FRAMES, -1].astype(np.int64)
+        return Batch(inputs[:count], labels, moves), Batch(inputs[count:], labels, moves)
 
     def _clean(self, count: int, frames: int) -> tuple[Array, Array]:
         """Most windows are near their own tempo. Some are far slower, and some are marked small or held."""
         rng = self._rng
-        takes = rng.choice(len(self._lengths), count, p=self._lengths / self._lengths.sum())
+        takes = np.tile(rng.choice(len(self._lengths), count // 2, p=self._lengths / self._lengths.sum()), 2)
         kind = rng.random(count)
-        speed = np.exp(np.where(kind < 0.12, rng.uniform(-1.3, 0.5, count), rng.normal(0, SPEED, count)))
+        speed = np.exp(np.where(kind < 0.08, rng.uniform(-1.3, 0, count), rng.normal(0, 0.17, count)))
         last = self._lengths[takes, None] - 1
         steps = np.arange(frames) * speed[:, None] * BONE_FPS / FPS
-        steps += rng.random((count, 1)) * (last - steps[:, -1:]).clip(0)
+        places = (np.tile(rng.random((count // 2, 1)), (2, 1)) + rng.normal(0, 0.1, (count, 1))).clip(0, 1)
+        steps += places * (last - steps[:, -1:]).clip(0)
         # A short take is played to and fro.
         bones = sample(self._bones, self._starts[takes, None] + last - np.abs(steps % (2 * last) - last))
-        small = kind > 0.95
+        small = kind > 0.96
         pose = bones[small, :1]
         bones[small] = pose + (bones[small] - pose) * rng.uniform(-0.1, 0.2, (len(pose), 1, 1, 1)).clip(0)
         parts = np.repeat(self._parts[takes, None], frames, axis=1)
@@ -108,12 +130,9 @@ class Examples:
         return unit(blended), np.where(share < 0.5, parts, their_parts)
 
     def _jittered(self, bones: Array) -> Array:
-        """Half the windows' joints shake, by up to 3 cm after smoothing."""
-        shaken = np.flatnonzero(self._rng.random(len(bones)) < 0.5)
+        """Some windows' joints shake, by up to 3 cm after smoothing."""
+        shaken = np.flatnonzero(self._rng.random(len(bones)) < 0.4)
         metres = self._rng.uniform(0, 0.03, (len(shaken), 1, 1, 1)).astype(np.float32)
         noise = self._rng.standard_normal((len(shaken), *bones.shape[1:]), np.float32)
         bones[shaken] = unit(bones[shaken] + (noise + 0.3 * np.roll(noise, 1, axis=1)) * metres * _LEVERAGE)
         return bones
-
-
-JOINED, FILMED, SPEED = 0.15, 0.35, 0.12

@@ -66,9 +66,11 @@ def recurrence(own: Array, mirrored: Array) -> Array:
     apart, pairs, firsts, sizes = _delays(own.shape[1])
     for part in (ARMS, LEGS, _TRUNK):
         one, other = (view[:, :, part, :6].reshape(*own.shape[:2], -1) for view in (own, mirrored))
-        energy = np.einsum("nfi,nfi->nf", one, one)
-        both = energy[:, :, None] + energy[:, None]
-        same, opposite = (both - 2 * one @ np.ascontiguousarray(v.swapaxes(1, 2)) for v in (one, other))
+        # |a - b|² = a·(-2b) + |a|² + |b|² in one product. A mirror changes no length.
+        energy = np.einsum("nfi,nfi->nf", one, one)[..., None]
+        rows = np.concatenate([one, energy, np.ones_like(energy)], axis=-1)
+        others = (np.concatenate([-2 * v, np.ones_like(energy), energy], axis=-1) for v in (one, other))
+        same, opposite = (rows @ np.ascontiguousarray(v.swapaxes(1, 2)) for v in others)
         # The matrices are symmetric, and numpy reduces over rows far faster than along them.
         nearest, usual = (np.minimum(same, opposite) + apart).min(axis=1), same.mean(axis=1)
         delayed = [

@@ -56,10 +56,11 @@ def coordination_of(bones: Array) -> tuple[Array, Array]:
 def labels_of(bones: Array, parts: Array) -> Array:
     """Clean windows, and their difficulty, LF/HF and alpha (n, ticks or 1, 3) -> (n, ticks).
 
-    A level belongs to a dance, so it fades where the dancer only stands.
+    Those were given for a dance, so they fade where the dancer only stands.
     """
     coordination, activity = coordination_of(bones)
-    return combine(parts[..., 0].clip(0, 1) * activity, coordination, parts[..., 1], parts[..., 2])
+    difficulty, lf_hf, alpha = (parts[..., part].clip(0, 1) * activity for part in range(3))
+    return combine(difficulty, coordination, lf_hf, alpha)
 
 
 @cache

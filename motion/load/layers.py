@@ -24,11 +24,11 @@ class Design:
     """With no `tcn` or no `layers`, that part is left out."""
 
     # The width of each branch, and of the encoder.
-    tcn: int = 48
-    width: int = 64
-    layers: int = 2
+    tcn: int = 32
+    width: int = 96
+    layers: int = 1
     heads: int = 4
-    feed_forward: int = 128
+    feed_forward: int = 192
     head: tuple[int, int] = (64, 32)
 
 

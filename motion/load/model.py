@@ -37,7 +37,7 @@ class LoadModel:
     @cached_property
     def version(self) -> int:
         """Stored scores are current only while this is the same."""
-        return zlib.crc32(self.weights["fusion.weight"].tobytes())
+        return zlib.crc32(self.weights["head.0.weight"].tobytes())
 
     def scores(self, windows: Array) -> Array:
         """Bones (n, frames, 11, 3) -> (n, ticks). A window and its mirror image get the mean of the two."""

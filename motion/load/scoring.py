@@ -13,7 +13,7 @@ from motion.clip import Motion
 from motion.counts import beat_grid, count_edges
 from motion.load.causes import CAUSES, Cause, measures_of, named_causes, names_at, strengths_of
 from motion.load.model import LoadModel, load_model
-from motion.load.windows import MIN_SECONDS, TICK_SECONDS, measure, usable_bones
+from motion.load.windows import TICK_SECONDS, measure, no_usable_pose, usable_bones
 from motion.skeleton import Array
 from runtime.errors import BadInputError
 
@@ -35,6 +35,7 @@ class Load:
     # From 0 to 100: the mean over the time that has a usable pose, and the hardest count's.
     score: float
     peak: float
+    first_count: int
     # The load of each count, or None where it has no usable pose, and the second at which it starts.
     curve: list[float | None]
     beats: list[float]
@@ -44,32 +45,40 @@ class Load:
     trained_on: str
 
 
-def score_motion(motion: Motion, model: LoadModel | None = None) -> Load:
-    model, bones = model or load_model(), usable_bones(motion)
+def score_motion(
+    motion: Motion, model: LoadModel | None = None, counts: tuple[int, int] | None = None
+) -> Load:
+    """`counts` are the first and the last to report, from 1. They are still scored among their neighbours."""
+    model, bones, edges = model or load_model(), usable_bones(motion), edges_of(motion)
+    span = span_of(counts, len(edges) - 1)
     ticks = measure([bones], model.scores)[0]
-    score = mean_load(ticks)
-    if score is None:
-        raise BadInputError(
-            f"The whole body is never in view for {MIN_SECONDS:.1f} s on end, so there is no load to score.",
-            "Record the whole dancer, from head to feet, for 4 seconds or more.",
-        )
-    edges = edges_of(motion)
-    curve = by_count(ticks, edges)[:, 0]
-    strengths = strengths_of(by_count(measure([bones], measures_of, len(CAUSES))[0], edges))
+    curve = by_count(ticks, edges)[span, 0]
+    score = mean_load(curve if counts else ticks)
+    if score is None or np.isnan(curve).all():
+        raise no_usable_pose()
+    strengths = strengths_of(by_count(measure([bones], measures_of, len(CAUSES))[0], edges))[span]
+    beats, first = edges[span].round(3).tolist(), span.start + 1
     hardest = [
-        HardCount(index + 1, round(float(edges[index]), 2), _tenths(curve[index]), names_at(strengths[index]))
-        for index in _peaks(curve)
+        HardCount(first + i, beats[i], _tenths(curve[i]), names_at(strengths[i])) for i in _peaks(curve)
     ]
     return Load(
         score=score,
-        peak=hardest[0].load if hardest else score,
+        peak=hardest[0].load,
+        first_count=first,
         curve=listed(curve),
-        beats=edges[:-1].round(3).tolist(),
+        beats=beats,
         bpm=motion.bpm and round(motion.bpm, 1),
         hardest=hardest,
-        causes=named_causes(strengths),
+        causes=named_causes(strengths, first),
         trained_on=model.trained_on,
     )
+
+
+def span_of(counts: tuple[int, int] | None, length: int) -> slice:
+    first, last = counts or (1, length)
+    if last > length:
+        raise BadInputError(f"The recording has no count {last}.", f"Give counts from 1 to {length}.")
+    return slice(first - 1, last)
 
 
 def count_loads(motions: Sequence[Motion], model: LoadModel | None = None) -> list[Array]:
@@ -118,10 +127,10 @@ def listed(curve: Array) -> list[float | None]:
 
 
 def _peaks(curve: Array) -> list[int]:
-    """The hardest counts, no two of them neighbours, since those would name one passage twice."""
+    """The hardest counts, each three or more apart, since nearer ones would name one passage twice."""
     peaks: list[int] = []
     for index in np.argsort(-curve, kind="stable")[: np.isfinite(curve).sum()].tolist():
-        if all(abs(index - peak) > 1 for peak in peaks):
+        if all(abs(index - peak) > 2 for peak in peaks):
             peaks.append(index)
         if len(peaks) == HARDEST:
             break

@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
-from motion.clip import SEEN, Motion
+from motion.clip import SEEN, Motion, sample
 from motion.recognition.features import BONE_FPS, FPS, bone_directions
 from motion.skeleton import Array, Joint, unit
+from runtime.errors import BadInputError
 
 # A tick is the time that one score covers: about half a count at 110 beats a minute.
 TICK_FRAMES = 4
@@ -29,15 +30,19 @@ def smoothed(bones: Array) -> Array:
     return unit(gaussian_filter1d(bones, _SMOOTHING_SECONDS * BONE_FPS, axis=0, mode="nearest", radius=2))
 
 
-def usable_bones(motion: Motion) -> Array:
-    """(frames, 11, 3) at FPS. NaN where a bone is missing, or both legs or both arms were only guessed."""
-    bones = smoothed(bone_directions(motion))[:: BONE_FPS // FPS]
+def usable_bones(motion: Motion, speed: float = 1) -> Array:
+    """(frames, 11, 3) at FPS, danced at a share of the recorded speed.
+
+    NaN where a bone is missing, or where both legs or both arms were only guessed.
+    """
+    bones = smoothed(bone_directions(motion))
+    seconds = np.arange(0, len(bones), speed * BONE_FPS / FPS) / BONE_FPS
+    bones = bones[:: BONE_FPS // FPS] if speed == 1 else unit(sample(bones, seconds * BONE_FPS))
     # One of a pair is enough: from the side, the near limb hides the far one.
     seen = (motion.confidence[:, _PAIRS] >= SEEN).any(axis=-1).all(axis=-1)
     if not seen.all():
         share = gaussian_filter1d(seen.astype(np.float32), 0.5 * motion.fps, mode="nearest")
-        frames = (np.arange(len(bones)) * motion.fps / FPS).astype(int).clip(max=motion.frames - 1)
-        bones[share[frames] < _SHARE_SEEN] = np.nan
+        bones[sample(share, seconds * motion.fps) < _SHARE_SEEN] = np.nan
     return bones
 
 
@@ -76,11 +81,23 @@ def measure(recordings: Sequence[Array], measures: Callable[[Array], Array], col
 
 def _windows_in(bones: Array) -> list[tuple[int, int]]:
     """The first tick and the length of each window. Gaps are left out, not bridged."""
+    windows = []
+    for start, end in stretches_of(bones):
+        length = min(end - start, WINDOW_TICKS)
+        windows += [(first, length) for first in (*range(start, end - length, _HOP_TICKS), end - length)]
+    return windows
+
+
+def stretches_of(bones: Array) -> list[tuple[int, int]]:
+    """The first tick of each unbroken stretch that is long enough to score, and the tick after its last."""
     ticks = len(bones) // TICK_FRAMES
     whole = np.isfinite(bones[: ticks * TICK_FRAMES].sum(axis=(1, 2))).reshape(ticks, TICK_FRAMES).all(axis=1)
-    windows = []
-    for start, end in np.flatnonzero(np.diff(whole, prepend=False, append=False)).reshape(-1, 2).tolist():
-        length = min(end - start, WINDOW_TICKS)
-        if length >= MIN_TICKS:
-            windows += [(first, length) for first in (*range(start, end - length, _HOP_TICKS), end - length)]
-    return windows
+    bounds = np.flatnonzero(np.diff(whole, prepend=False, append=False)).reshape(-1, 2).tolist()
+    return [(start, end) for start, end in bounds if end - start >= MIN_TICKS]
+
+
+def no_usable_pose() -> BadInputError:
+    return BadInputError(
+        f"The whole body is never in view for {MIN_SECONDS:.1f} s on end, so there is no load to score.",
+        "Record the whole dancer, from head to feet, for 4 seconds or more.",
+    )

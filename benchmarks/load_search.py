@@ -1,0 +1,66 @@
+"""Whale optimisation against random search, TPE and Hyperband at one budget, on the validation dancers.
+
+python benchmarks/load_search.py AISTPP FOLDER [--trials 15] [--steps 150]
+
+FOLDER holds the journals: run it again to resume. It needs the extra `search`.
+"""
+
+import argparse
+from itertools import cycle
+from pathlib import Path
+
+import numpy as np
+from load_ablation import pool_of
+
+from motion.load.evaluation import Split, Windows
+from motion.load.examples import aistpp_rated
+from motion.load.features import inputs_of
+from motion.load.layers import Layers
+from motion.load.model import load_model
+from motion.load.runs import POPULATION, SPACE, Trial
+from motion.load.selection import Subsets
+from runtime.search import Method, search
+
+METHODS = (Method.WHALE, Method.RANDOM, Method.TPE, Method.HYPERBAND)
+
+
+class PooledTrial(Trial):
+    def __init__(self, training, validation, steps):
+        super().__init__(training, validation, steps, seed=0)
+        self._pool = pool_of(training, steps + 4)
+
+    def batches(self):
+        return cycle(self._pool)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("aistpp", type=Path)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--trials", type=int, default=15)
+    parser.add_argument("--steps", type=int, default=150)
+    arguments = parser.parse_args()
+    split = Split.of(aistpp_rated(arguments.aistpp))
+    validation = Windows.of(split.validation)
+    trial = PooledTrial(split.training, validation, arguments.steps)
+    # One journal serves all: methods that start from the same points need not train them twice.
+    journal = arguments.folder / f"settings-{arguments.steps}.jsonl"
+    for method in METHODS:
+        best = search(
+            trial, SPACE, method, budget=arguments.trials, population=POPULATION, journal=journal
+        ).best
+        print(f"Settings, {method}: {best.fitness:.3f} with {best.values}", flush=True)
+
+    model = load_model()
+    features = Layers(model.design, model.weights).encode(inputs_of(validation.bones[::4]))
+    subsets = Subsets(features.reshape(-1, features.shape[-1]), validation.labels[::4].ravel())
+    for method in METHODS:
+        found = [
+            search(subsets.fitness, subsets.space, method, budget=120, seed=seed, mapper=map).best.fitness
+            for seed in range(3)
+        ]
+        print(f"Features, {method}: {np.mean(found):.4f} ± {np.std(found):.4f}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
