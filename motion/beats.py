@@ -79,5 +79,8 @@ def _stillness(motion: Motion) -> Array:
 
 def _pulse(signal: Array, tempi: Array) -> NDArray[np.complex128]:
     """The signal's Fourier coefficient at each tempo. Its angle is the phase of the first peak."""
-    minutes = np.arange(len(signal)) / _FPS / 60
-    return np.asarray(np.exp(2j * np.pi * np.outer(tempi, minutes)) @ signal, np.complex128)
+    # A wave's value is its value at a block's start times that within the block, so few are computed.
+    size = int(len(signal) ** 0.5) + 1
+    blocks = np.pad(signal, (0, size * size - len(signal))).reshape(size, size)
+    angles = 2j * np.pi * np.outer(tempi, np.arange(size) / _FPS / 60)
+    return np.asarray((np.exp(angles) @ blocks.T * np.exp(angles * size)).sum(axis=1), np.complex128)

@@ -7,7 +7,8 @@ import numpy as np
 from motion.skeleton import JOINT_COUNT, MIRROR_ORDER, Array, mirrored, turned
 from runtime.errors import BadInputError, LimitError
 
-MAX_SECONDS = 30 * 60
+# Of a song or a routine, and of a recording, which may be a whole class.
+MAX_SECONDS, MAX_RECORDING_SECONDS = 30 * 60, 65 * 60
 MIN_FPS, MAX_FPS = 5, 1000
 # A joint below this confidence was guessed, not seen, and no feedback speaks of it.
 SEEN = 0.5
@@ -73,9 +74,10 @@ def _check(joints: Array, fps: float, confidence: Array, beats: Array | None) ->
 
 
 def check_length(seconds: float) -> None:
-    if seconds > MAX_SECONDS:
+    if seconds > MAX_RECORDING_SECONDS:
         raise LimitError(
-            f"The recording lasts {seconds / 60:.0f} minutes, and the limit is {MAX_SECONDS // 60}.",
+            f"The recording lasts {seconds / 60:.0f} minutes, "
+            f"and the limit is {MAX_RECORDING_SECONDS // 60}.",
             "Cut it into shorter parts.",
         )
 
