@@ -17,12 +17,12 @@ def test_a_move_is_added_linked_renamed_and_deleted(studio, page, run, store, tm
 
     # Of two Natural Turns, a transition means the waltz's.
     studio.pick("To", "natural turn")
-    expect(page.get_by_role("region", name="Can be followed by")).to_contain_text("Natural Turn Waltz")
-    page.get_by_label("Add a link").select_option("Is learned after")
+    expect(page.get_by_role("region", name="Leads to")).to_contain_text("Natural Turn Waltz")
+    page.get_by_label("Add a link").select_option("Learn first")
     studio.pick("To", "whisk")
     page.get_by_role("button", name="Unlink Whisk").click()
     expect(page.get_by_role("button", name="Link Whisk again")).to_be_visible()
-    expect(page.get_by_role("region", name="Is learned after")).to_have_count(0)
+    expect(page.get_by_role("region", name="Learn first")).to_have_count(0)
     name.fill("Closed Wing")
     page.get_by_label("Impact").select_option("low")
     page.get_by_role("button", name="Save").click()
@@ -75,3 +75,16 @@ def test_the_queue_is_worked_by_keyboard(studio, page, services, store):
     page.get_by_role("button", name="Undo the merge of Whiskk").click()
     expect(page.get_by_role("region", name="Merges")).to_have_count(0)
     assert "move:waltz/whiskk" in nodes(store)
+
+
+def test_the_model_is_retrained_and_asked_for_suggestions(studio, page, run, tmp_path):
+    run("ingest", "syllabus", sheet(tmp_path))
+    model = studio.open("#/review").get_by_role("region", name="The model")
+    model.get_by_role("button", name="Suggest links").click()
+    expect(model.get_by_role("alert")).to_contain_text("No model has been trained")
+    model.get_by_role("button", name="Retrain").click()
+    expect(model).to_contain_text("The model has learned from 13 entries", timeout=180_000)
+    model.get_by_role("button", name="Suggest links").click()
+    expect(
+        model.get_by_text("went to the review queue").or_(model.get_by_text("nothing new"))
+    ).to_be_visible()

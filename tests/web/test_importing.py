@@ -51,12 +51,15 @@ def test_a_sheet_is_previewed_imported_changed_and_withdrawn(studio, page, store
 
 
 def test_a_waiting_import_shows_its_stage_and_can_be_cancelled(studio, page, services, store, tmp_path):
+    studio.open("#/import")
+    studio.drop(DROP, sheet(tmp_path))
+    expect(page.get_by_text("Nothing has changed yet")).to_be_visible()
     with services.changing_graph():
-        studio.open("#/import")
-        studio.drop(DROP, sheet(tmp_path))
+        page.get_by_role("button", name="Import", exact=True).click()
         expect(page.get_by_text("Waiting for another")).to_be_visible()
         studio.open("#/jobs")
-        expect(page.get_by_role("progressbar", name="Preview of an import")).to_be_visible()
+        expect(page.get_by_role("progressbar", name="Import")).to_be_visible()
         page.get_by_role("button", name="Cancel").click()
         expect(page.get_by_text("Stopping").or_(page.get_by_text("Cancelled"))).to_be_visible()
     expect(page.get_by_text("Cancelled")).to_be_visible()
+    assert snapshot(store) == ({}, {})

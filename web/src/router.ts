@@ -39,3 +39,9 @@ export function setParams(changes: Params): void {
   const { view, id, params } = route.get();
   go(href(view, id, { ...Object.fromEntries(params), ...changes }), { replace: true });
 }
+
+/** For a view that replaces its content, and with it whatever had the focus. */
+export function toTheTop(): void {
+  document.querySelector("main")?.focus({ preventScroll: true });
+  scrollTo(0, 0);
+}

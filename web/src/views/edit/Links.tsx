@@ -1,6 +1,7 @@
 import { Check, Undo2, X } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { captionOf, ENTITY, gql, useAction, useQuery, type Entity, type EntityClass } from "../../api";
+import { byHeading, RELATIONS, type Direction, type Relation } from "../../relations";
 import { href } from "../../router";
 import {
   Badge,
@@ -15,8 +16,8 @@ import {
 } from "../../ui";
 
 interface Way {
-  relation: string;
-  direction: "OUT" | "IN";
+  relation: Relation;
+  direction: Direction;
 }
 
 interface Link extends Way {
@@ -40,28 +41,17 @@ const ADD = `mutation (${ENDS}, $cue: String) { addLink(head: $head, relation: $
 const REMOVE = `mutation (${ENDS}) { removeLink(head: $head, relation: $relation, tail: $tail) { relation } }`;
 const FORBID = `mutation ($head: ID!, $tail: ID!) { allowTransition(head: $head, tail: $tail, allowed: false) { relation } }`;
 
-/** Each relation as it reads from its start and from its end, the most used first. */
-const WORDS: Record<string, [out: string, into: string]> = {
-  FOLLOWED_BY: ["Can be followed by", "Can come after"],
-  PREREQUISITE_OF: ["Prepares for", "Is learned after"],
-  HAS_FAULT: ["Has the fault", "Is a fault of"],
-  REQUIRES_SKILL: ["Needs the skill", "Is needed for"],
-  CORRECTS: ["Mends", "Is mended by"],
-  HAS_STEP: ["Is made of", "Is part of"],
-  TEACHES: ["Teaches", "Is taught by"],
-  ENGAGES: ["Works the", "Is worked by"],
-  BELONGS_TO_STYLE: ["Belongs to", "Includes"],
-  DERIVED_FROM: ["Comes from", "Gave rise to"],
-  RELATED_TO: ["Is related to", "Is referred to by"],
-};
-const WAYS = Object.entries(WORDS).flatMap(([relation, [out, into]]) => [
-  { relation, direction: "OUT" as const, label: out },
-  { relation, direction: "IN" as const, label: into },
-]);
+const WAYS = Object.entries(RELATIONS).flatMap(([relation, words]) =>
+  (["OUT", "IN"] as const).map((direction) => ({
+    relation: relation as Relation,
+    direction,
+    label: words[direction],
+  })),
+);
 
 export function Links({ entity }: { entity: Entity }) {
   const query = useQuery<Answer>(LINKS, { id: entity.id });
-  const [chosen, setChosen] = useState<string>();
+  const [chosen, setChosen] = useState<string>(RELATIONS.FOLLOWED_BY.OUT);
   const [removed, setRemoved] = useState<Link>();
   const edit = useAction(
     async (mutation: string, link: Way & Partial<Link> & { entity: Entity }, said: string) => {
@@ -85,7 +75,7 @@ export function Links({ entity }: { entity: Entity }) {
     const remove = () =>
       edit.run(isTransition && link.count ? FORBID : REMOVE, link, `${link.entity.name} is unlinked.`);
     return (
-      <li key={link.entity.id} class="row">
+      <li key={`${link.direction} ${link.entity.id}`} class="row">
         <span class="grow">
           <EntityLink entity={link.entity} /> <small>{captionOf(link.entity)}</small>{" "}
           {onlySeen && <Badge tone="warn">Not allowed</Badge>}
@@ -133,7 +123,7 @@ export function Links({ entity }: { entity: Entity }) {
                 <div class="fields">
                   <SelectField
                     label="Add a link"
-                    options={possible.map(({ label }) => label)}
+                    options={[...new Set(possible.map(({ label }) => label))]}
                     value={way.label}
                     onChange={setChosen}
                   />
@@ -146,7 +136,7 @@ export function Links({ entity }: { entity: Entity }) {
                         : null
                     }
                     onChange={(other) =>
-                      other && edit.run(ADD, { ...way, entity: other }, `${way.label} ${other.name}.`)
+                      other && edit.run(ADD, { ...way, entity: other }, `${other.name} is linked.`)
                     }
                   />
                 </div>
@@ -171,19 +161,12 @@ export function Links({ entity }: { entity: Entity }) {
                   </Button>
                 </div>
               )}
-              {WAYS.map(({ relation, direction, label }) => {
-                const links = nodes.filter(
-                  (link) => link.relation === relation && link.direction === direction,
-                );
-                return (
-                  links.length > 0 && (
-                    <section key={label} class="edit-links" aria-label={label}>
-                      <h3>{label}</h3>
-                      <ul>{links.map(row)}</ul>
-                    </section>
-                  )
-                );
-              })}
+              {byHeading(nodes).map(([heading, links]) => (
+                <section key={heading} class="edit-links" aria-label={heading}>
+                  <h3>{heading}</h3>
+                  <ul>{links.map(row)}</ul>
+                </section>
+              ))}
               {!totalCount && <p class="muted">It has no links yet.</p>}
               {totalCount > nodes.length && (
                 <small>

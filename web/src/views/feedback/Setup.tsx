@@ -37,7 +37,7 @@ interface SetupProps {
 }
 
 export function Setup({ params, takes, onChange, run }: SetupProps) {
-  const [recording, setRecording] = useState(false);
+  const [recording, setRecording] = useState<"student" | "reference">();
   const [asked, setAsked] = useState(false);
   const chosen = useEntity(params.get("move"));
   const move = chosen.data;
@@ -79,7 +79,7 @@ export function Setup({ params, takes, onChange, run }: SetupProps) {
               onFiles={([file]) => onChange({ ...takes, student: file })}
             />
             <div>
-              <Button icon={Camera} onClick={() => setRecording(true)}>
+              <Button icon={Camera} onClick={() => setRecording("student")}>
                 Record one now
               </Button>
             </div>
@@ -122,13 +122,16 @@ export function Setup({ params, takes, onChange, run }: SetupProps) {
               chosen={reference?.name}
               onFiles={([file]) => onChange({ ...takes, reference: file })}
             />
-            {reference && stored && (
-              <div>
+            <div class="row">
+              <Button small icon={Camera} onClick={() => setRecording("reference")}>
+                Record yourself
+              </Button>
+              {reference && stored && (
                 <Button small onClick={() => onChange({ ...takes, reference: undefined })}>
                   Use the move's recording
                 </Button>
-              </div>
-            )}
+              )}
+            </div>
             <details>
               <summary>Tempo, and several dancers</summary>
               <div class="fields">
@@ -162,8 +165,8 @@ export function Setup({ params, takes, onChange, run }: SetupProps) {
       </Form>
       {recording && (
         <Recorder
-          onRecorded={(file) => (onChange({ ...takes, student: file }), setRecording(false))}
-          onClose={() => setRecording(false)}
+          onRecorded={(file) => (onChange({ ...takes, [recording]: file }), setRecording(undefined))}
+          onClose={() => setRecording(undefined)}
         />
       )}
     </>

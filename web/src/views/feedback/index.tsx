@@ -1,7 +1,7 @@
 import { RotateCcw } from "lucide-preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useJob } from "../../api";
-import { go, href, type ViewProps } from "../../router";
+import { go, href, toTheTop, type ViewProps } from "../../router";
 import { Button, ErrorNote, NeedsRole, Page } from "../../ui";
 import "./feedback.css";
 import { Result } from "./Result";
@@ -28,6 +28,7 @@ export default function FeedbackView({ params }: ViewProps) {
   }, [running]);
 
   const feedback = run.result?.alignment ? run.result : undefined;
+  useLayoutEffect(() => void (feedback && toTheTop()), [feedback]);
   return (
     <Page
       title="Feedback"

@@ -26,10 +26,12 @@ export function Preview({ files, initial, onStarted, onDiscard }: PreviewProps) 
   const [previewed, setPreviewed] = useState(initial);
   const preview = useJob<Summary>();
   const real = useJob<Summary>();
-  useLayoutEffect(
-    () => void preview.start(INGEST, { files, ...variablesOf(previewed), dryRun: true }),
-    [files, previewed],
-  );
+  useLayoutEffect(() => {
+    let running = true;
+    preview.start(INGEST, { files, ...variablesOf(previewed), dryRun: true }).then(() => (running = false));
+    // A preview that nobody will see would hold up the next one.
+    return () => void (running && preview.cancel());
+  }, [files, previewed]);
   useLayoutEffect(() => void (real.job && onStarted(real.job.id)), [real.job?.id]);
 
   const summary = preview.result;

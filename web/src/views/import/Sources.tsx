@@ -1,5 +1,6 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import { useJob, useQuery, useViewer } from "../../api";
+import { sourceName } from "../../sources";
 import { Badge, Button, Card, Dialog, JobProgress, Loaded, plural, toast } from "../../ui";
 import { Changes } from "./Changes";
 import type { Summary } from "./result";
@@ -15,23 +16,6 @@ interface Source {
 const SOURCES = "{ sources { id credit entities links yours } }";
 const WITHDRAW = "mutation ($id: ID!, $dryRun: Boolean!) { withdrawSource(id: $id, dryRun: $dryRun) { id } }";
 
-/** `syllabus:bronze.xlsx` is a syllabus called bronze.xlsx. */
-export function nameOfSource(id: string): string {
-  return NAMES[id] ?? id.slice(id.indexOf(":") + 1);
-}
-
-const NAMES: Record<string, string> = {
-  starter: "The starter curriculum",
-  aistpp: "AIST++",
-  dbpedia: "DBpedia",
-  motion: "Recordings",
-  model: "The model",
-  practice: "Practised sequences",
-  "motion:labels": "The moves that recordings show",
-  "motion:styles": "The styles of recordings",
-  "motion:phrases": "Phrases that recur in recordings",
-  "curator:review": "Facts accepted in review",
-};
 const KINDS: Record<string, string> = {
   syllabus: "Syllabus",
   textbook: "Book",
@@ -57,7 +41,7 @@ export function Sources({ version }: { version: unknown }) {
                 .map((source) => (
                   <li key={source.id} class="import-source">
                     <div class="grow">
-                      <b>{nameOfSource(source.id)}</b> {source.yours && <Badge tone="accent">Yours</Badge>}
+                      <b>{sourceName(source.id)}</b> {source.yours && <Badge tone="accent">Yours</Badge>}
                       <small>
                         {[
                           source.id.includes(":") && KINDS[source.id.split(":")[0]!],
@@ -72,7 +56,7 @@ export function Sources({ version }: { version: unknown }) {
                     {(isCurator || source.yours) && (
                       <Button
                         small
-                        label={`Withdraw ${nameOfSource(source.id)}`}
+                        label={`Withdraw ${sourceName(source.id)}`}
                         onClick={() => setLeaving(source.id)}
                       >
                         Withdraw
@@ -98,12 +82,12 @@ function Withdrawal({ id, onClose }: { id: string; onClose: () => void }) {
 
   async function withdraw() {
     if (!(await real.start(WITHDRAW, { id, dryRun: false }))) return;
-    toast(`${nameOfSource(id)} is withdrawn.`);
+    toast(`${sourceName(id)} is withdrawn.`);
     onClose();
   }
 
   return (
-    <Dialog title={`Withdraw ${nameOfSource(id)}?`} onClose={onClose}>
+    <Dialog title={`Withdraw ${sourceName(id)}?`} onClose={onClose}>
       <p class="muted">What only this source says is removed. Whatever you edited or linked to stays.</p>
       <JobProgress run={preview} label="Looking at what would go" />
       {preview.result && <Changes summary={preview.result} />}

@@ -1,7 +1,7 @@
 import { BookOpen, Download, Inbox, ListVideo, Network, Table2, Video, type LucideIcon } from "lucide-preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { saveFile, useAction, useEntity, useJob, useViewer, type JobRun } from "../../api";
-import { entityHref, go, href, setParams, type ViewProps } from "../../router";
+import { entityHref, go, href, setParams, toTheTop, type ViewProps } from "../../router";
 import { Button, Card, DropZone, ErrorNote, JobProgress, NeedsRole, Page, plural } from "../../ui";
 import { Retrain } from "../review/Retrain";
 import { Changes } from "./Changes";
@@ -42,6 +42,8 @@ function Importing({ job, moveId }: { job: string | null; moveId: string | null 
   const move = useEntity(moveId);
   const run = useJob<Summary>();
   useLayoutEffect(() => void (job ? run.follow(job) : run.reset()), [job]);
+  // The button that had the focus is gone, and may have been far down the page.
+  useLayoutEffect(() => void (job && toTheTop()), [job]);
   const take = useAction(async (dropped: File[]) => {
     const copies = await Promise.all(dropped.map(copyOf)).catch(() => {
       throw new Error("That cannot be read. Drop files, and no folder.");

@@ -48,6 +48,11 @@ const KINDS: Record<string, Kind> = {
   withdraw: { name: "Withdrawal of a source", view: "import" },
   "preview withdrawal": { name: "Preview of a withdrawal", view: "import" },
   compare: { name: "Feedback on a dance", view: "feedback" },
+  choreograph: { name: "Making a routine" },
+  "redo phrase": { name: "Redoing a phrase" },
+  "export routine": { name: "Exporting a routine" },
+  "import class list": { name: "Import of a class list" },
+  load: { name: "Measuring a dance's load" },
   train: { name: "Retraining", inWords: trainingInWords },
   "suggest links": { name: "Looking for missing links", inWords: suggestionsInWords },
 };

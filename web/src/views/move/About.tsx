@@ -2,6 +2,7 @@ import { Pencil, Waypoints } from "lucide-preact";
 import { toChildArray, type ComponentChildren } from "preact";
 import { ApiError, useQuery, type Loading } from "../../api";
 import { href } from "../../router";
+import { sourceName } from "../../sources";
 import { Button, Card, Empty, ErrorNote, OutsideLink, Page, sentenceCase, webAddress } from "../../ui";
 import { asText, type Details } from "./data";
 
@@ -81,18 +82,4 @@ export function Facts({ entity, children }: { entity: Details; children?: Compon
       </dl>
     </Card>
   );
-}
-
-const SOURCE_NAMES: Record<string, string> = {
-  starter: "The starter curriculum",
-  curator: "A curator",
-  dbpedia: "DBpedia",
-  youtube: "YouTube",
-  aistpp: "AIST++",
-  motion: "An imported recording",
-};
-
-function sourceName(id: string): string {
-  const [kind = "", ...name] = id.split(":");
-  return SOURCE_NAMES[kind] ?? (name.join(":") || sentenceCase(kind));
 }

@@ -2,8 +2,8 @@ import { Check, Undo2, X } from "lucide-preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { captionOf, gql, useAction } from "../../api";
 import { entityHref } from "../../router";
+import { sourceName } from "../../sources";
 import { Badge, Button, ErrorNote, toast } from "../../ui";
-import { nameOfSource } from "../import/Sources";
 import { KIND_NAMES, percent, type Review, type Status } from "./items";
 
 export type Verb = "accept" | "reject" | "reopen";
@@ -72,7 +72,7 @@ export function Queue({ items, status, loading, onDecided }: QueueProps) {
           <Badge tone={source === "model" ? "predicted" : "plain"}>
             {KIND_NAMES[kind]} · {percent(confidence)} sure
           </Badge>
-          <small>From {source === "model" ? "the model" : nameOfSource(source)}</small>
+          <small>From {source === "model" ? "the model" : sourceName(source)}</small>
         </div>
         <h2 aria-live="polite">{statement}</h2>
         <p>{reason}</p>
