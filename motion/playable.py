@@ -9,6 +9,8 @@ from motion.clip import SEEN, Motion, resample
 from motion.skeleton import Joint
 
 MAX_FPS = 30
+# Twenty minutes, and 7 MB. A longer motion is sent at a lower rate.
+MAX_FRAMES = 36_000
 MISSING = -(2**15)
 _FINEST_METRES = 0.001
 
@@ -18,7 +20,7 @@ def playable(motion: Motion) -> dict[str, Any]:
 
     `guessed`, if any joint was, is base64 of three bytes a frame: a bit a joint, the lowest bit first.
     """
-    shown = resample(motion, min(motion.fps, MAX_FPS))
+    shown = resample(motion, min(motion.fps, MAX_FPS, MAX_FRAMES / motion.seconds))
     pelvis = shown.joints[:, Joint.PELVIS]
     start = next(iter(pelvis[np.isfinite(pelvis[:, 0])]), np.zeros(3)) * (1, 0, 1)
     joints = shown.joints - start

@@ -7,7 +7,7 @@ from tests.graphs import sheet
 def test_a_sign_in_link_works_once_and_signing_out_ends_its_token(studio, page, services):
     link = f"{studio.url}/#signin={Tokens(services.state).sign_in_code()}"
     page.goto(link)
-    expect(page.get_by_role("link", name="Lessons")).to_be_visible()
+    expect(page.get_by_role("link", name="Students")).to_be_visible()
     assert "signin" not in page.url
     secret = page.evaluate("localStorage.getItem('dancekg.token')")
 
@@ -25,7 +25,7 @@ def test_a_sign_in_link_works_once_and_signing_out_ends_its_token(studio, page, 
             page.get_by_role("button", name="Sign in").click()
         assert answer.value.status == (401 if token == secret else 200)
     expect(page.get_by_role("link", name="Map", exact=True)).to_be_visible()
-    expect(page.get_by_role("link", name="Lessons")).to_have_count(0)
+    expect(page.get_by_role("link", name="Students")).to_have_count(0)
     assert all("401" in error for error in studio.errors)
     studio.errors.clear()
 

@@ -21,7 +21,7 @@ export interface Costume {
   hair: string;
 }
 
-const HIGHLIGHT = "#ff3d2e";
+const HIGHLIGHT = "#ffc61a";
 const GUESSED = "#6a5a72";
 const SIDES = ["left", "right"] as const;
 const AROUND = 18;
@@ -152,6 +152,7 @@ export class Body extends Group {
       mesh.material.color.set(
         limb === highlighted ? HIGHLIGHT : track.isGuessed(seconds, joint) ? GUESSED : colour,
       );
+      if (highlighted && limb !== highlighted) mesh.material.color.multiplyScalar(0.45);
     }
   }
 

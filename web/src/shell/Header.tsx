@@ -28,7 +28,7 @@ type Place = [view: string, name: string, icon: LucideIcon, role: Role];
 const TABS: Place[] = [
   ["", "Moves", Footprints, "reader"],
   ["explore", "Map", Waypoints, "reader"],
-  ["planner", "Lessons", ClipboardList, "teacher"],
+  ["planner", "Lessons", ClipboardList, "reader"],
   ["students", "Students", Users, "teacher"],
   ["choreography", "Routines", Music, "teacher"],
   ["feedback", "Feedback", Video, "teacher"],

@@ -161,8 +161,12 @@ export function paintColumns(
 ) {
   const font = `500 ${pen.canvas.clientWidth < 600 ? 13 : 18}px "Fraunces Variable", serif`;
   Object.assign(pen, { font, fillStyle: "#ffd9a0", globalAlpha: 1 });
+  let free = -Infinity;
   for (const [level, dots] of columns) {
-    pen.fillText(level, view.applyX(dots.reduce((sum, dot) => sum + dot.x, 0) / dots.length), 22);
+    const half = pen.measureText(level).width / 2 + 6;
+    const x = Math.max(view.applyX(dots.reduce((sum, dot) => sum + dot.x, 0) / dots.length), free + half);
+    pen.fillText(level, x, 22);
+    free = x + half;
   }
 }
 
