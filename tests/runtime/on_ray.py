@@ -2,12 +2,14 @@
 
 import fcntl
 import os
+import shutil
 import socket
 import struct
 import subprocess
 import sys
 import time
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -15,9 +17,15 @@ import pytest
 from ingest.aistpp import aistpp_feed
 from ingest.motion import Reading, motion_feeds
 from kg.catalogue import Catalogue
+from motion.choreography.evaluation import search_loss_weights
+from motion.choreography.figures import Split, Take
+from motion.choreography.model import load_choreographer
+from motion.formats.aistpp import parse_name
+from motion.load.runs import search_on_aistpp
+from runtime import parallel
 from runtime.errors import BadInputError
 from runtime.parallel import QUIET, SETTING, parallel_map
-from runtime.search import Method, Range, search
+from runtime.search import Method
 from runtime.workspace import Workspace
 from tests.motion.synthetic import aistpp_pickle, dance
 
@@ -38,17 +46,20 @@ def start_ray(folder):
         subprocess.run(command, env=os.environ | QUIET, check=True)
 
 
+@mock.patch.multiple("motion.choreography.evaluation", CLIP_SECONDS=6, CLIPS_A_STYLE=2)
 def work(folder, name):
     workspace = Workspace.open(folder / name)
     feeds = [aistpp_feed(folder / "motions", workspace)]
     feeds += motion_feeds(sorted(folder.glob("*.npz")), workspace, Catalogue(()), None, Reading())
     records = [repr(record) for feed in feeds for record in feed.records]
     assert sum("Rejection" in record for record in records) == 2
-    searches = [
-        search(lambda at: (at["x"] - 0.3) ** 2, {"x": Range(0, 1)}, method, budget=30, mapper=parallel_map)
-        for method in (Method.WHALE, Method.DE_LOG_SIGMOID)
+    takes = [
+        Take(parse_name(file.stem), dance(seed)) for seed, file in enumerate(sorted(folder.glob("whole/*")))
     ]
-    return records, sorted(path.name for path in workspace.lasting_files()), searches
+    weights = search_loss_weights(load_choreographer(), Split(takes, [], []), Method.DE_LOG_SIGMOID, budget=2)
+    settings = search_on_aistpp(folder / "whole", workspace.root / "load.json", "whale", 2, 2, 0)
+    files = sorted(path.name for path in workspace.lasting_files())
+    return records, files, weights, settings.settings, settings.fitness
 
 
 def meet(folder):
@@ -66,16 +77,22 @@ def refuse(item):
 if __name__ == "__main__":
     folder = Path(sys.argv[1])
     start_ray(folder)
-    (folder / "motions").mkdir()
-    for seed in range(3):
-        (folder / "motions" / f"gHO_sBM_cAll_d19_mHO1_ch0{seed + 1}.pkl").write_bytes(aistpp_pickle(seed))
-        np.savez(folder / f"{seed}.npz", joints=dance(seed).joints, fps=60)
+    (folder / "whole").mkdir()
+    for dancer in (1, 2, 3):
+        np.savez(folder / f"{dancer}.npz", joints=dance(dancer).joints, fps=60)
+        for seed, kind in enumerate(("BM", "FM"), 2 * dancer):
+            (folder / "whole" / f"gJS_s{kind}_cAll_d0{dancer}_mJS4_ch01.pkl").write_bytes(aistpp_pickle(seed))
+    shutil.copytree(folder / "whole", folder / "motions")
     (folder / "motions" / "gHO_sBM_cAll_d19_mHO1_ch09.pkl").write_bytes(b"broken")
     (folder / "broken.npz").write_bytes(b"broken")
 
     alone = work(folder, "alone")
     os.environ[SETTING] = "127.0.0.1:6379"
     assert len(set(parallel_map(meet, [folder] * 2)) - {os.getpid()}) == 2
-    assert work(folder, "together") == alone
+    # A search that did not use the cluster would also give the same result.
+    with mock.patch("runtime.parallel._on_cluster", wraps=parallel._on_cluster) as sent:
+        for together, single in zip(work(folder, "together"), alone, strict=True):
+            assert together == single, f"{together}\n{single}"
+    assert sent.call_count == 4
     with pytest.raises(BadInputError, match=r"^No waltz\. Give another\.$"):
         list(parallel_map(refuse, ["waltz"]))
