@@ -23,8 +23,6 @@ class JsonLines(logging.Formatter):
 def log_as_json(level: str) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(JsonLines())
-    # Below warnings, uvicorn would log each WebSocket frame, tokens included.
-    for name, least in (("dancekg", level.upper()), ("uvicorn", "WARNING"), ("strawberry", "WARNING")):
-        logger = logging.getLogger(name)
-        logger.handlers, logger.propagate = [handler], False
-        logger.setLevel(least)
+    # Libraries log only their errors. Below that, uvicorn would log each WebSocket frame, tokens included.
+    logging.basicConfig(handlers=[handler], level=logging.ERROR, force=True)
+    logging.getLogger("dancekg").setLevel(level.upper())

@@ -3,8 +3,10 @@
 import asyncio
 import os
 import re
+import shutil
 import statistics
 import subprocess
+import sys
 import threading
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -30,7 +32,9 @@ def serving(command: Sequence[object], **environment: str) -> Iterator[Server]:
     ) as child:
         try:
             url = next(found[0] for line in child.stderr if (found := re.search(r"http://\S+/graphql", line)))
-            threading.Thread(target=child.stderr.read, daemon=True).start()
+            threading.Thread(
+                target=shutil.copyfileobj, args=(child.stderr, sys.stderr, 1), daemon=True
+            ).start()
             yield Server(url, child.pid)
         finally:
             child.terminate()

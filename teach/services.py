@@ -3,7 +3,7 @@
 import hashlib
 import threading
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import replace
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any, TypeVar, cast
@@ -99,8 +99,12 @@ class Services:
         try:
             turn.acquire(timeout=0)
         except Timeout:
-            with task("Waiting for another ingest to finish"):
-                turn.acquire()
+            with task("Waiting for another ingest to finish") as waiting:
+                # Reporting lets a waiting job be cancelled.
+                while not turn.is_locked:
+                    waiting.advance(0)
+                    with suppress(Timeout):
+                        turn.acquire(timeout=0.5)
         try:
             self._live_graph.expire()
             yield Ledger.read(self.store)

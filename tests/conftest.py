@@ -169,9 +169,9 @@ class GraphQLClient:
     def finish(self, job_id, role="curator"):
         """Wait for a job, and return its status, result and error."""
         for _ in range(6000):
-            job = self("query($id: ID!) { job(id: $id) { status result error } }", id=job_id, role=role)[
-                "job"
-            ]
+            job = self(
+                "query($id: ID!) { job(id: $id) { status result error errorCode } }", id=job_id, role=role
+            )["job"]
             if job["status"] in ("DONE", "FAILED", "CANCELLED"):
                 return job
             time.sleep(0.05)

@@ -75,6 +75,7 @@ def _serve(services: "Services", listener: "socket.socket", *, sign_in: bool) ->
     from dancekg.browser import open_in_browser, sign_in_link
     from dancekg.settings import read_settings
     from dancekg.upkeep import keeping_up
+    from runtime.progress import listening
 
     settings = read_settings()
     log_as_json(settings.dancekg_log_level)
@@ -92,5 +93,5 @@ def _serve(services: "Services", listener: "socket.socket", *, sign_in: bool) ->
         remark(f"The studio is at {url}/, and `dancekg token link` signs a browser in.")
     if sign_in and sys.stderr.isatty():
         open_in_browser(sign_in_link(tokens, url), services.workspace)
-    with keeping_up(services), contextlib.suppress(KeyboardInterrupt):
+    with listening(lambda task: None), keeping_up(services), contextlib.suppress(KeyboardInterrupt):
         server.run([listener])
