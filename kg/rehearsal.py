@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, cast
 
+import neo4j
 import sqlalchemy as sa
 
 from kg.store import Result, Row, Store, Transaction
@@ -23,7 +24,7 @@ class RehearsalStore(Store):
         with store._session() as session:
             transaction = session.begin_transaction()
             try:
-                yield cls(store, Transaction(transaction))
+                yield cls(store, Transaction(cast(neo4j.ManagedTransaction, transaction)))
             finally:
                 # Closing an open transaction rolls it back.
                 transaction.close()

@@ -1,6 +1,8 @@
 from dataclasses import replace
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from kg.ledger import Ledger
 from kg.ontology import Relation
@@ -101,3 +103,25 @@ def test_what_is_too_large_to_preview_is_refused(services, monkeypatch):
         trial.ingest(feed(move("Whisk"), move("Weave")))
     with pytest.raises(LimitError):
         curation.withdraw(services, "syllabus:studio", dry_run=True)
+
+
+NAMES = st.sampled_from(["Whisk", "Wing", "Weave", "Hover"])
+FIGURES = st.builds(move, NAMES, aliases=st.lists(NAMES, max_size=1), level=st.sampled_from([None, "Gold"]))
+FEEDS = st.builds(
+    lambda records, name: feed(*records, name=name),
+    st.lists(FIGURES | st.builds(follows, NAMES, NAMES), max_size=5),
+    st.sampled_from(["one", "two"]),
+)
+
+
+@pytest.mark.one_engine
+@settings(max_examples=15)
+@given(feeds=st.lists(FEEDS, min_size=1, max_size=2))
+def test_any_preview_is_the_import_that_follows_it(services, feeds):
+    """The graph is kept from one example to the next, so later ones change and remove."""
+    feeds = [replace(each, records=(*each.records, move("Chassé"))) for each in feeds]
+    before = everything(services)
+    with rehearsing(services) as trial:
+        preview, rehearsed = ingest_feeds(trial, feeds), snapshot(trial.store)
+    assert everything(services) == before
+    assert (ingest_feeds(services, feeds), snapshot(services.store)) == (preview, rehearsed)
