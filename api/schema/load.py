@@ -74,7 +74,7 @@ class Load:
         from api.schema.entities import Entity
 
         found = await _recorded(self, info)
-        return found and Entity.of(found.entry)
+        return Entity.of(found.entry) if found else None
 
     @strawberry.field(description="The load of each count. Null for a count with no usable pose.")
     async def curve(self, info: Info) -> list[float | None] | None:
@@ -124,7 +124,9 @@ async def _details(load: Load, info: Info) -> scoring.Load | None:
 
 async def load_of(info: Info, entry: Entry) -> Load | None:
     found = await asyncio.to_thread(entity_load, info.context.services, entry)
-    return found and Load(entry=entry, score=found.score, estimated=found.estimated, basis=found.basis)
+    return (
+        Load(entry=entry, score=found.score, estimated=found.estimated, basis=found.basis) if found else None
+    )
 
 
 @strawberry.type

@@ -14,15 +14,15 @@ from motion.load.windows import by_tick
 from motion.recognition.features import FPS, channels, facing_of, in_mirror
 from motion.skeleton import Array, unit
 
-# For each cause: what it means, and the measures that read as 0 and as 100. Those are near the 10th and
-# 99th percentiles of AIST++'s counts, so that 50 is remarkable among trained street dancers.
+# For each cause: what it means, and the measures that read as 0 and as 100. The second is near the 99th
+# percentile of AIST++'s moments, so that half of it is remarkable among trained street dancers.
 CAUSES = {
-    "coordination": ("Arms, legs and trunk each do something of their own.", 0.45, 0.75),
-    "speed": ("The limbs move fast.", 0.9, 4.5),
-    "turns": ("The body turns.", 0.2, 4.0),
-    "balance": ("The weight stays on one leg, or the trunk leans far.", 0.05, 0.6),
-    "changes of level": ("The body drops and rises.", 0.02, 0.45),
-    "novelty": ("Little repeats, so there is much to remember.", 0.6, 2.6),
+    "coordination": ("Arms, legs and trunk each do something of their own.", 0.5, 0.72),
+    "speed": ("The limbs move fast.", 0.9, 4.7),
+    "turns": ("The body turns.", 0.2, 4.5),
+    "balance": ("The weight stays on one leg, or the trunk leans far.", 0.03, 0.47),
+    "changes of level": ("The body drops and rises.", 0.02, 0.41),
+    "novelty": ("Little repeats, so there is much to remember.", 0.7, 2.15),
 }
 NOTABLE = 40
 _LOW, _HIGH = np.array([scale for _, *scale in CAUSES.values()], np.float32).T

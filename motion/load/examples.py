@@ -31,7 +31,7 @@ from motion.skeleton import Array, turned, unit
 # The ranks that the graph gives the levels "basic" and "advanced".
 BASIC, ADVANCED = 1, 4
 _JOINED_SHARE, _FILMED_SHARE = 0.06, 0.25
-# How far a bone's direction moves for a given error in its ends: a short bone's moves most.
+# One over each bone's length: an error in its ends turns a short bone most.
 _LEVERAGE = np.array([1.4, 2.8, 5.6, 3.6, 3.6, 4, 4, 2.5, 2.5, 2.5, 2.5], np.float32)[:, None]
 
 
@@ -122,7 +122,7 @@ class Examples:
         """Each blends into another take, as phrases of a routine do, and each side keeps its own level."""
         count, frames = bones.shape[:2]
         following, their_parts = self._clean(count, frames)
-        seam = self._rng.integers(0, frames, count)
+        seam = self._rng.integers(0, frames, size=(count,))
         turn = (facing_of(bones) - facing_of(following))[np.arange(count), seam, None]
         width = self._rng.uniform(3, 9, (count, 1))
         share = ((np.arange(frames) - seam[:, None]) / width + 0.5).clip(0, 1).astype(np.float32)[..., None]
@@ -130,9 +130,14 @@ class Examples:
         return unit(blended), np.where(share < 0.5, parts, their_parts)
 
     def _jittered(self, bones: Array) -> Array:
-        """Some windows' joints shake, by up to 3 cm after smoothing."""
-        shaken = np.flatnonzero(self._rng.random(len(bones)) < 0.4)
-        metres = self._rng.uniform(0, 0.03, (len(shaken), 1, 1, 1)).astype(np.float32)
-        noise = self._rng.standard_normal((len(shaken), *bones.shape[1:]), np.float32)
-        bones[shaken] = unit(bones[shaken] + (noise + 0.3 * np.roll(noise, 1, axis=1)) * metres * _LEVERAGE)
+        """Some windows' joints shake against each other, by up to 4 cm along each axis after smoothing."""
+        rng = self._rng
+        shaken = np.flatnonzero(rng.random(len(bones)) < 0.4)
+        each = (len(shaken), 1, 1, 1)
+        metres = rng.uniform(0.005, 0.04, each) * rng.uniform((0.3, 0.6, 0.3), 1, (*each[:3], 3))
+        noise = rng.standard_normal((len(shaken), *bones.shape[1:]), np.float32)
+        # Smoothing has made each frame's error like its neighbours'.
+        likeness = rng.uniform(0.2, 0.4, each).astype(np.float32)
+        noise += likeness * (np.roll(noise, 1, axis=1) + np.roll(noise, -1, axis=1))
+        bones[shaken] = unit(bones[shaken] + noise * (metres * _LEVERAGE).astype(np.float32))
         return bones

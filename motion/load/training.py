@@ -66,7 +66,7 @@ def fit(network: nn.Module, batches: Batches, recipe: Recipe) -> None:
         scores, features = network(inputs)
         naming = nn.functional.cross_entropy(namer(features).flatten(0, 1).float(), moves.flatten())
         one, other = (scores - labels).mean(dim=1).chunk(2)
-        pairing = ((one - other) ** 2).mean() / 100
+        pairing: Tensor = ((one - other) ** 2).mean() / 100
         return weighted_loss(scores, labels) + recipe.naming * naming + recipe.pairing * pairing
 
     descend(nn.ModuleList([network, namer]), loss, recipe.steps, recipe.rate, "Training the load network")

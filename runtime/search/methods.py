@@ -48,7 +48,8 @@ def evolve(trials: Trials, rng: np.random.Generator, factor: Callable[[np.random
         base, one, other = population[rng.choice(np.delete(np.arange(len(population)), target), 3, False)]
         crossed = rng.random(len(base)) < _CROSSOVER
         crossed[rng.integers(len(base))] = True
-        return np.where(crossed, base + factor(rng) * (one - other), population[target]).clip(0, 1)
+        point: Points = np.where(crossed, base + factor(rng) * (one - other), population[target]).clip(0, 1)
+        return point
 
     differential_evolution(
         lambda columns: trials.evaluate(columns.T),
