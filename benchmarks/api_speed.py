@@ -5,19 +5,24 @@ python benchmarks/api_speed.py [--figures 12500] [--requests 6000]      (needs J
 
 import argparse
 import json
-import os
 import random
 import shutil
 import subprocess
 import tempfile
 import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import httpx
-from interfaces import DANCEKG, command, write_syllabus
 from traffic import send, serving
+from workbench import DANCEKG, command, work_in, write_syllabus
+
+from dancekg.wiring import open_services
+from motion.music.synthesis import Piece
 
 CLIENTS = 8
+HTTP = httpx.Client(trust_env=False, timeout=60)
 FIELDS = "{ id name level }"
 OURS = {
     "entity": "query($id: ID!) { entity(id: $id) { id name level timing } }",
@@ -29,13 +34,16 @@ PEERS = {
     "neighbourhood": "query($id: String!) { entities(where: {id: {eq: $id}}) "
     f"{{ name followers {FIELDS} leaders {FIELDS} styles {FIELDS} }} }}",
 }
+CHOREOGRAPH = 'mutation($song: Upload!) { choreograph(song: $song, wishes: {style: "Pop"}) { id status } }'
 RECOMMEND = "query($id: String!) { recommendations(move: $id) { name score why } }"
 
 
+def post(url: str, token: str, **request: object) -> dict:
+    return HTTP.post(url, headers={"Authorization": f"Bearer {token}"}, **request).json()["data"]
+
+
 def ask(url: str, token: str, query: str, **variables: object) -> dict:
-    headers = {"Authorization": f"Bearer {token}"}
-    answer = httpx.post(url, json={"query": query, "variables": variables}, headers=headers, trust_env=False)
-    return answer.json()["data"]
+    return post(url, token, json={"query": query, "variables": variables})
 
 
 def check_answers_agree(ours: str, peer: str, token: str, ids: list[str]) -> None:
@@ -80,9 +88,47 @@ def recommendations(url: str, token: str, ids: list[str], requests: int) -> None
     once = chance.sample(ids, min(requests, len(ids)))
     empty_our_cache()
     for state, asked in (("cold", once), ("warm", chance.choices(once, k=requests))):
-        print(
-            f"recommendations {state} {send(url, token, RECOMMEND, ({'id': each} for each in asked), CLIENTS)}"
-        )
+        traffic = send(url, token, RECOMMEND, ({"id": each} for each in asked), CLIENTS)
+        print(f"recommendations {state} {traffic}")
+
+
+def reads_beside_choreography(url: str, token: str, ids: list[str]) -> None:
+    """The first routine also loads the models."""
+    song = Piece(bpm=120, form="ABABCAB" * 2).wav()
+    operations = {"query": CHOREOGRAPH, "variables": {"song": None}}
+    form = {"operations": json.dumps(operations), "map": '{"0": ["variables.song"]}'}
+
+    def choreograph() -> None:
+        job = post(url, token, data=form, files={"0": ("song.wav", song)})["choreograph"]
+        while job["status"] in ("WAITING", "RUNNING"):
+            time.sleep(0.2)
+            job = ask(url, token, "query($id: ID!) { job(id: $id) { id status } }", id=job["id"])["job"]
+        assert job["status"] == "DONE", job
+
+    def until_done() -> Iterator[dict[str, str]]:
+        while not making.done():
+            yield {"id": random.choice(ids)}
+
+    for which in ("first", "second"):
+        with ThreadPoolExecutor(1) as meanwhile:
+            making = meanwhile.submit(choreograph)
+            traffic = send(url, token, OURS["neighbourhood"], until_done(), CLIENTS)
+        making.result()
+        print(f"reads during the {which} choreography ({traffic.seconds:.1f} s) {traffic}")
+
+
+def edit_delay(url: str, token: str, ids: list[str]) -> None:
+    delays = []
+    with open_services() as outside:
+        for each in ids[:10]:
+            ask(url, token, OURS["entity"], id=each)
+            name = f"Edited {random.random()}"
+            outside.store.write("MATCH (move:Entity {id: $id}) SET move.name = $name", id=each, name=name)
+            edited = time.perf_counter()
+            while ask(url, token, OURS["entity"], id=each)["entity"]["name"] != name:
+                time.sleep(0.01)
+            delays.append(time.perf_counter() - edited)
+    print(f"an edit in the database shows after at most {max(delays):.2f} s, in {len(delays)} edits")
 
 
 def main() -> None:
@@ -93,8 +139,7 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         folder = options.keep or Path(scratch)
-        os.environ.pop("NEO4J_URI", None)
-        os.environ["DANCEKG_HOME"] = str(folder)
+        work_in(folder)
         database = json.loads(command("db", "start", "neo4j", "--json"))
         try:
             write_syllabus(folder / "syllabus.csv", options.figures, random.Random(0))
@@ -111,12 +156,14 @@ def main() -> None:
             token, password = command("token", "owner").strip(), Path(database["password_file"]).read_text()
             peers = {"NEO4J_URI": database["uri"], "NEO4J_PASSWORD": password, "NODE_ENV": "production"}
             with (
-                serving([DANCEKG, "serve", "--port", 0], DANCEKG_REQUESTS_PER_SECOND="1e6") as ours,
+                serving([DANCEKG, "serve", "--port", 0]) as ours,
                 serving(["node", folder / "peer" / "server.js"], **peers) as peer,
             ):
                 check_answers_agree(ours.url, peer.url, token, ids[:20])
                 side_by_side(ours.url, peer.url, token, ids, options.requests)
                 recommendations(ours.url, token, ids, options.requests // 3)
+                reads_beside_choreography(ours.url, token, ids)
+                edit_delay(ours.url, token, ids)
         finally:
             command("db", "stop")
 

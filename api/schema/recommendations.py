@@ -8,19 +8,20 @@ import strawberry
 from api.context import Info
 from api.limits import check_page
 from api.schema.entities import Entity, StyleArgument
+from api.schema.relay import First
 from teach.recommend import Basis, recommend
 
 strawberry.enum(Basis, description="What a recommendation rests on, from the surest down.")
 
 
-@strawberry.type
+@strawberry.type(description="A move to dance next.")
 class Recommendation:
-    move: Entity
-    name: str
+    move: Entity = strawberry.field(description="The move.")
+    name: str = strawberry.field(description="Its name.")
     score: float = strawberry.field(description="From 0 to 1. It orders the list and is no probability.")
-    basis: Basis
+    basis: Basis = strawberry.field(description="Whether it is known or predicted, and on whose word.")
     allowed: bool = strawberry.field(description="Whether a syllabus or a curator allows the transition.")
-    why: str
+    why: str = strawberry.field(description="The reason, in words for a teacher.")
 
 
 @strawberry.type
@@ -32,7 +33,7 @@ class RecommendationQueries:
         move: Annotated[str, strawberry.argument(description="A move's name, alias or id.")],
         style: StyleArgument = None,
         level: Annotated[str | None, strawberry.argument(description="Nothing above this level.")] = None,
-        first: int = 10,
+        first: First = 10,
     ) -> list[Recommendation]:
         check_page(first)
         found = await asyncio.to_thread(

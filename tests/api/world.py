@@ -62,6 +62,8 @@ def uploads(folder, scale=1):
         f"# Waltz {n}\n\nThe Whisk is a figure in which the feet cross behind.\n" for n in range(scale)
     )
     files["book"] = sheet(folder, "\n".join(chapters), "book.md")
+    videos = "".join(f"https://youtu.be/v{n:010},Waltz whisk lesson {n}\n" for n in range(20 * scale))
+    files["videos"] = sheet(folder, f"URL,Title\n{videos}", "videos.csv")
     return files
 
 

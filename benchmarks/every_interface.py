@@ -1,0 +1,92 @@
+"""Time every command and every GraphQL field, with peak memory, on made-up inputs of any size. Linux only.
+
+python benchmarks/every_interface.py commands|fields [--scale 10] [--db neo4j]
+
+Scale 1 is 300 figures, a recording of 16 counts, a song of one section and a class of 3.
+"""
+
+import argparse
+import json
+import os
+import random
+import re
+import shlex
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+from clients import served_client
+from workbench import DANCEKG, command, work_in, write_syllabus
+
+from kg.ontology import MOVE
+from kg.records import Entity
+from tests.api.world import OPERATIONS, build_world, only, uploads
+
+# `name = command` keeps the id in the command's answer, or in the first item of it, for later lines.
+COMMANDS = Path(__file__).with_name("every_command.txt").read_text().splitlines()
+
+
+def report(name: str, seconds: float, kilobytes: float, failure: object) -> None:
+    print(f"{name[:44]:44} {seconds * 1000:8.0f} ms {kilobytes / 1024:6.0f} MB  {failure or ''}", flush=True)
+
+
+def time_commands(values: dict[str, object], folder: Path) -> None:
+    for line in filter(None, COMMANDS):
+        kept, _, text = line.rpartition(" = ")
+        arguments = [word.format_map(values) for word in shlex.split(text)]
+        with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
+            started = time.perf_counter()
+            child = subprocess.Popen([DANCEKG, *arguments], stdout=out, stderr=err, cwd=folder)
+            _, status, usage = os.wait4(child.pid, 0)
+            seconds = time.perf_counter() - started
+            out.seek(0), err.seek(0)
+            report(text, seconds, usage.ru_maxrss, status and err.read()[-200:])
+            if kept and not status:
+                answer = json.load(out)
+                values[kept] = (answer[0] if isinstance(answer, list) else answer)["id"]
+
+
+def time_fields(files: dict[str, Path], move: str, other: str) -> None:
+    """A job is timed to its end. A query is timed the second time too, when its model is loaded."""
+    with served_client() as (client, tokens, server):
+        account = tokens.caller(client.secrets["teacher"]).account
+        client.secrets["curator"] = tokens.create("curator", "curator", account=account)[1]
+        world, process = build_world(client, files, move, other), Path(f"/proc/{server.pid}")
+        for operation in OPERATIONS:
+            for again in ("", ", again")[: 1 + (operation.operation.value == "query")]:
+                (process / "clear_refs").write_text("5")
+                started = time.perf_counter()
+                answer = world.ask(operation, "curator")
+                failure, made = answer.get("errors"), only(answer.get("data") or {"": None})
+                if isinstance(made, dict) and str(made.get("id")).startswith("job:"):
+                    failure = client.finish(made["id"])["error"]
+                seconds = time.perf_counter() - started
+                peak = re.search(r"VmHWM:\s*(\d+)", (process / "status").read_text())[1]
+                report(operation.name.value + again, seconds, int(peak), failure)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("what", choices=["commands", "fields"])
+    parser.add_argument("--scale", type=int, default=1)
+    parser.add_argument("--db", default="embedded")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        work_in(folder / "home")
+        files = uploads(folder / "files", options.scale)
+        figures = write_syllabus(files["sheet"], 300 * options.scale, random.Random(options.scale))
+        move, other = (Entity(MOVE, *figure).key for figure in figures[:2])
+        command("db", "start", options.db)
+        try:
+            if options.what == "fields":
+                time_fields(files, move, other)
+            else:
+                time_commands(files | {"move": move, "other": other, "style": figures[0][1]}, folder)
+        finally:
+            command("db", "stop")
+
+
+if __name__ == "__main__":
+    main()
