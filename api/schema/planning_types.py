@@ -1,5 +1,6 @@
 """A plan, as it is shown and as it is sent back after an edit."""
 
+from dataclasses import replace
 from datetime import datetime
 
 import strawberry
@@ -116,6 +117,6 @@ class PlanInput:
     approved: list[strawberry.ID] | None = told("Moves that the teacher approves.", default=None)
 
     def draft(self) -> Draft:
-        items = [DraftItem(**vars(item) | {"moves": item.moves or []}) for item in self.items]
+        items = [replace(DraftItem(**vars(item)), moves=item.moves or []) for item in self.items]
         knows, approved = [*map(str, self.knows or ())], [*map(str, self.approved or ())]
         return Draft(self.target, self.minutes, items, self.title, self.max_load, knows, approved)

@@ -115,7 +115,7 @@ def progress(class_name: ClassOption = None, style: StyleOption = None, as_json:
             move.name,
             move.style,
             move.level,
-            *(f"{own[at].value:.0f}" if own[at] else "·" for own in chart.cells),
+            *(f"{cell.value:.0f}" if (cell := own[at]) else "·" for own in chart.cells),
         )
         for at, move in enumerate(chart.moves)
     ]

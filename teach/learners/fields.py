@@ -2,6 +2,7 @@
 
 import re
 import secrets
+import time
 from collections.abc import Sequence
 from typing import Protocol, TypeVar
 
@@ -28,6 +29,11 @@ Found = TypeVar("Found", bound=Named)
 
 def new_id(prefix: str) -> str:
     return f"{prefix}:{secrets.token_hex(8)}"
+
+
+def new_record_id() -> str:
+    """In the order of writing, which settles the order of two results that have the same date."""
+    return f"practice:{time.time_ns():016x}{secrets.token_hex(4)}"
 
 
 def clean(text: str, what: str, longest: int = LONGEST_NAME) -> str:

@@ -13,7 +13,7 @@ from kg.names import slug
 from kg.ontology import FAULT, MOVE, SKILL
 from runtime.errors import BadInputError, LimitError, NotFoundError
 from runtime.state.tables import learners, practice
-from teach.learners.fields import clean, clean_name, new_id, require_teacher
+from teach.learners.fields import clean, clean_name, new_record_id, require_teacher
 from teach.learners.records import Danced, Origin, Practice, SeenFault
 from teach.learners.roster import Learner, find_learner
 from teach.services import Services
@@ -22,6 +22,7 @@ from teach.viewer import Viewer
 LONGEST_SEQUENCE = 64
 MOST_FAULTS = 20
 LONGEST_NOTE = 2000
+MOST_RECORDS = 20_000
 KNOWN_SCORE = 85
 
 
@@ -63,7 +64,7 @@ def record_practice(
     return store_practice(
         services,
         Practice(
-            id=new_id("practice"),
+            id=new_record_id(),
             learner=student.id,
             origin=Origin.PRACTICE,
             moves=[Danced(entry.id, entry.name) for entry in entries],
@@ -82,7 +83,7 @@ def record_known(services: Services, viewer: Viewer, learner: str, moves: Sequen
     now = datetime.now(UTC)
     return store_practice(
         services,
-        Practice(new_id("practice"), student.id, Origin.ASSESSMENT, [*moves], KNOWN_SCORE, [], "", now),
+        Practice(new_record_id(), student.id, Origin.ASSESSMENT, [*moves], KNOWN_SCORE, [], "", now),
     )
 
 
@@ -100,13 +101,16 @@ def store_practice(services: Services, new: Practice) -> Practice:
         note=new.note,
         practised_at=new.practised_at,
     )
+    own = practice.c.learner_id == new.learner
     try:
         with services.state.begin() as connection:
             connection.execute(row)
+            if (connection.scalar(sa.select(sa.func.count()).where(own)) or 0) > MOST_RECORDS:
+                raise LimitError(f"A learner has at most {MOST_RECORDS:,} results.", "Delete some old ones.")
         return new
     except sa.exc.IntegrityError as error:
-        earlier = _read(services, practice.c.learner_id == new.learner, practice.c.key == new.key)
-        if not earlier:
+        earlier = _read(services, own, practice.c.key == new.key)
+        if new.key is None or not earlier:
             raise NotFoundError("The learner has just been erased.", "Nothing was recorded.") from error
         if replace(earlier[0], id=new.id, practised_at=new.practised_at) != new:
             raise BadInputError(

@@ -15,7 +15,7 @@ from runtime.state.tables import class_members, classes, jobs, learners, plans, 
 from teach.learners.fields import require_teacher
 from teach.learners.practice import histories
 from teach.learners.records import masteries
-from teach.learners.roster import Learner, find_learner
+from teach.learners.roster import Learner, find_learner, list_learners
 from teach.services import Services
 from teach.viewer import Viewer
 
@@ -45,9 +45,11 @@ def export_learner(services: Services, viewer: Viewer, text: str, archive: Path)
     now = datetime.now(UTC)
     tables = {
         "classes": sa.select(classes.c.name).join(class_members).filter_by(learner_id=learner.id),
-        "plans": sa.select(plans.c["id", "title", "saved_at", "draft"]).filter_by(learner_id=learner.id),
-        "tokens": sa.select(tokens.c["id", "name", "created_at", "revoked"]).filter_by(learner_id=learner.id),
-        "jobs": sa.select(jobs.c["id", "kind", "status", "created_at", "result", "error"]).where(
+        "plans": sa.select(*plans.c["id", "title", "saved_at", "draft"]).filter_by(learner_id=learner.id),
+        "tokens": sa.select(*tokens.c["id", "name", "created_at", "revoked"]).filter_by(
+            learner_id=learner.id
+        ),
+        "jobs": sa.select(*jobs.c["id", "kind", "status", "created_at", "result", "error"]).where(
             jobs.c.learner_id == learner.id, jobs.c.kind != EXPORT_JOB
         ),
     }
@@ -69,9 +71,11 @@ def export_learner(services: Services, viewer: Viewer, text: str, archive: Path)
         zipped.writestr("record.json", orjson.dumps(record, option=options))
         for number, file in enumerate(files, 1):
             zipped.write(file, f"files/{number}/{file.name}", zipfile.ZIP_STORED)
-    return Holdings(
-        learner.id, len(history), *(len(rows[name]) for name in ("plans", "tokens", "jobs")), len(files)
-    )
+    if not list_learners(services, viewer, learners.c.id == learner.id):
+        # They were erased meanwhile, and this archive must not outlive them.
+        _remove_files(services, viewer, learner)
+    counts = {name: len(rows[name]) for name in ("plans", "tokens", "jobs")}
+    return Holdings(learner.id, practice=len(history), files=len(files), **counts)
 
 
 def erase_learner(services: Services, viewer: Viewer, text: str) -> Holdings:
@@ -81,14 +85,14 @@ def erase_learner(services: Services, viewer: Viewer, text: str) -> Holdings:
     # The files go first too: if this is cut short, the learner is still there to be erased again.
     files = _remove_files(services, viewer, learner)
     with services.state.begin() as connection:
-        counts = [
-            connection.execute(table.delete().filter_by(learner_id=learner.id)).rowcount
+        counts = {
+            table.name: connection.execute(table.delete().filter_by(learner_id=learner.id)).rowcount
             for table in (practice, plans, tokens, jobs)
-        ]
+        }
         connection.execute(learners.delete().filter_by(id=learner.id))
     files += _remove_files(services, viewer, learner)
     _scrub(services.state)
-    return Holdings(learner.id, counts[0], counts[1], counts[2], counts[3], files)
+    return Holdings(learner.id, files=files, **counts)
 
 
 def _folders(services: Services, viewer: Viewer, learner: Learner) -> list[Path]:
@@ -114,7 +118,17 @@ def _remove_files(services: Services, viewer: Viewer, learner: Learner) -> int:
 
 
 def _scrub(state: sa.Engine) -> None:
-    """SQLite overwrites what it deletes, but older copies of those pages are still in its log."""
-    if state.dialect.name == "sqlite":
-        with state.connect() as connection:
-            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+    """SQLite overwrites what it deletes, but not the copies in its log or in pages that it rearranged."""
+    if state.dialect.name != "sqlite":
+        return
+    with state.connect() as connection:
+        try:
+            connection.exec_driver_sql("VACUUM")
+            is_busy = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
+        except UnavailableError:
+            is_busy = True
+    if is_busy:
+        raise UnavailableError(
+            "The learner is erased, but the state file is busy or its disk is full, so it may hold traces.",
+            "The next erasure clears them: add any learner, and erase them.",
+        )

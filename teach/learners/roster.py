@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -88,10 +89,10 @@ def find_learner(services: Services, viewer: Viewer, text: str) -> Learner:
     return called(text, list_learners(services, viewer), "learner")
 
 
-def add_learner(services: Services, viewer: Viewer, name: str, **details: object) -> Learner:
+def add_learner(services: Services, viewer: Viewer, /, name: str, **details: Any) -> Learner:
     """Safe to repeat with an `external_id`: the same details give the learner made the first time."""
     require_teacher(viewer, "add a learner")
-    learner = replace(Learner(new_id("learner"), name), **details).cleaned()  # type: ignore[arg-type]
+    learner = replace(Learner(new_id("learner"), name), **details).cleaned()
     try:
         with services.state.begin() as connection:
             insert_learner(connection, viewer, learner)
@@ -103,10 +104,10 @@ def add_learner(services: Services, viewer: Viewer, name: str, **details: object
     return learner
 
 
-def change_learner(services: Services, viewer: Viewer, text: str, **changes: object) -> Learner:
+def change_learner(services: Services, viewer: Viewer, /, text: str, **changes: Any) -> Learner:
     learner = find_learner(services, viewer, text)
     require_teacher(viewer, "change a learner's details or restrictions")
-    learner = replace(learner, **changes).cleaned()  # type: ignore[arg-type]
+    learner = replace(learner, **changes).cleaned()
     try:
         with services.state.begin() as connection:
             # Only these, so that two changes at once do not undo each other.

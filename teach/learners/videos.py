@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from kg.catalogue import Entry
 from kg.ontology import MOVE
 from runtime.errors import BadInputError
-from teach.learners.fields import new_id
+from teach.learners.fields import new_record_id
 from teach.learners.practice import histories, store_practice
 from teach.learners.records import Danced, Origin, Practice, SeenFault, masteries
 from teach.learners.roster import Learner, find_learner
@@ -60,7 +60,7 @@ class Attempt:
         move = Danced(catalogue.current_id(self.move.id), self.move.name)
         history = histories(services, self.viewer, [self.learner])[self.learner.id]
         new = Practice(
-            new_id("practice"), self.learner.id, Origin.VIDEO, [move], feedback.score, faults, "", now
+            new_record_id(), self.learner.id, Origin.VIDEO, [move], feedback.score, faults, "", now
         )
         before = masteries(history, now).get(move.id)
         after = masteries([*history, store_practice(services, new)], now)[move.id]

@@ -65,7 +65,7 @@ class Audience:
             curriculum,
             dancers or [Dancer()],
             min(ceilings, default=Dancer().ceiling),
-            frozenset(curriculum.topics.keys() & assumed),
+            frozenset(key for key in assumed if key in curriculum.topics),
             frozenset(approved),
             teacher_present=not self.is_student,
         )

@@ -3,6 +3,7 @@
 import textwrap
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from teach.planning.combinations import sequence_load
@@ -65,7 +66,7 @@ def _described(group: Group, item: DraftItem, moves: Sequence[Topic]) -> Item:
     single = moves[0] if len(different) == 1 and item.section is not Section.COMBINATION else None
     name = item.name or " → ".join(move.name for move in moves) or item.section.heading
     return Item(
-        **vars(item) | {"name": name},
+        **vars(replace(item, name=name)),
         load=load_at(load, tempo),
         load_is_estimate=not moves or any(curriculum.loads[move.id].estimated for move in moves),
         tempo=tempo,
@@ -134,7 +135,7 @@ def _wrong_minutes(items: Sequence[Item], lessons: int, minutes: int) -> Iterato
 
 def _lessons_needed(group: Group, target: Topic, minutes: int) -> int | None:
     try:
-        return len(Pacing.of(group, minutes).split(path_to(group, target)))
+        return len(Pacing.of(group, target, minutes).split(path_to(group, target)))
     except ImpossibleError:
         return None
 

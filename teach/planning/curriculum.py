@@ -1,13 +1,14 @@
-"""What the graph says about teaching, held in memory. The planner reads nothing else."""
+"""What the graph says about teaching. The planner reads nothing else."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
 
-from kg.names import fold
+from kg.names import fold, match_key
 from kg.ontology import level_rank
 from teach.planning.traits import NEED_APPROVAL, traits_of
 
@@ -77,7 +78,9 @@ class Topic:
     @cached_property
     def names(self) -> frozenset[str]:
         """All that a restriction may call it by."""
-        return frozenset(map(fold, (self.name, *self.other_names, *self.skills.values(), *self.body_parts)))
+        return frozenset(
+            map(match_key, (self.name, *self.other_names, *self.skills.values(), *self.body_parts))
+        )
 
     @cached_property
     def traits(self) -> frozenset[str]:
@@ -91,18 +94,41 @@ class Topic:
         return next((words for trait, words in NEED_APPROVAL.items() if trait in self.traits), marked)
 
 
+class Repertoire:
+    """A style's figures."""
+
+    def __init__(self, figures: list[Topic]) -> None:
+        self.figures = figures
+        self.by_id = {topic.id: topic for topic in figures}
+        self.by_name: defaultdict[str, list[Topic]] = defaultdict(list)
+        by_height: defaultdict[float, list[Topic]] = defaultdict(list)
+        for topic in figures:
+            self.by_name[fold(topic.name)].append(topic)
+            if topic.height is not None:
+                by_height[topic.height].append(topic)
+        self.heights = sorted(by_height)
+        self.stages = [by_height[height] for height in self.heights]
+
+
 @dataclass(frozen=True)
 class Curriculum:
     topics: Mapping[str, Topic]
     loads: Mapping[str, Load]
     # What each topic needs first, with the words that join the two: "prepares for", "is part of".
-    prerequisites: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    prerequisites: Mapping[str, Mapping[str, str]]
     # Allowed transitions only, each with how often it was seen danced.
-    transitions: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
+    transitions: Mapping[str, Mapping[str, int]]
+    # The same two, from their other ends.
+    unlocks_of: Mapping[str, list[str]]
+    leaders_of: Mapping[str, list[str]]
     # The drills for each fault, skill and figure.
-    drills: Mapping[str, list[str]] = field(default_factory=dict)
-    style_names: Mapping[str, str] = field(default_factory=dict)
-    style_parents: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    drills: Mapping[str, list[str]]
+    figure_ids: Mapping[str | None, list[str]]
+    # Whether a move, a skill or a body part is called so.
+    has_name: Callable[[str], bool]
+    style_names: Mapping[str, str]
+    style_parents: Mapping[str, tuple[str, ...]]
+    _repertoires: dict[str | None, Repertoire] = field(default_factory=dict, repr=False)
 
     def needs(self, topic_id: str) -> Mapping[str, str]:
         return self.prerequisites.get(topic_id, {})
@@ -111,13 +137,20 @@ class Curriculum:
         return self.transitions.get(topic_id, {})
 
     def leaders(self, topic_id: str) -> list[str]:
-        return self._leaders.get(topic_id, [])
+        return self.leaders_of.get(topic_id, [])
 
     def unlocks(self, topic_id: str) -> list[str]:
-        return self._unlocks.get(topic_id, [])
+        return self.unlocks_of.get(topic_id, [])
+
+    def repertoire(self, style: str | None) -> Repertoire:
+        if style not in self._repertoires:
+            self._repertoires[style] = Repertoire(
+                [self.topics[key] for key in self.figure_ids.get(style, ())]
+            )
+        return self._repertoires[style]
 
     def figures(self, style: str | None) -> list[Topic]:
-        return self._figures.get(style, [])
+        return self.repertoire(style).figures
 
     def label(self, topic: Topic) -> str:
         style = self.style_names.get(topic.style or "")
@@ -130,38 +163,12 @@ class Curriculum:
 
     def stage(self, topic: Topic) -> int:
         """How many of its style's levels lie below its own."""
-        if topic.height is None:
+        if topic.height is None or topic.kind is not Kind.FIGURE:
             return 0
-        return sum(height < topic.height for height in self._heights.get(topic.style, ()))
-
-    @cached_property
-    def names(self) -> frozenset[str]:
-        return frozenset(name for topic in self.topics.values() for name in topic.names)
-
-    @cached_property
-    def _figures(self) -> dict[str | None, list[Topic]]:
-        figures: defaultdict[str | None, list[Topic]] = defaultdict(list)
-        for _, topic in sorted(self.topics.items()):
-            if topic.kind is Kind.FIGURE:
-                figures[topic.style].append(topic)
-        return figures
-
-    @cached_property
-    def _heights(self) -> dict[str | None, set[float]]:
-        return {
-            style: {topic.height for topic in figures if topic.height is not None}
-            for style, figures in self._figures.items()
-        }
-
-    @cached_property
-    def _leaders(self) -> dict[str, list[str]]:
-        return _reversed(self.transitions)
-
-    @cached_property
-    def _unlocks(self) -> dict[str, list[str]]:
-        return _reversed(self.prerequisites)
+        return bisect_left(self.repertoire(topic.style).heights, topic.height)
 
 
+@lru_cache(maxsize=1000)
 def level_height(level: str | None) -> float | None:
     """A level's place in its own syllabus. It also orders "Grade 3", "Full Silver" and "Bronze 2"."""
     words = fold(level or "")
@@ -183,11 +190,3 @@ def with_prerequisites(
         found |= more
         waiting += more
     return frozenset(found)
-
-
-def _reversed(links: Mapping[str, Mapping[str, object]]) -> dict[str, list[str]]:
-    heads: defaultdict[str, list[str]] = defaultdict(list)
-    for head in sorted(links):
-        for tail in links[head]:
-            heads[tail].append(head)
-    return heads

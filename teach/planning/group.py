@@ -55,7 +55,8 @@ class Group:
             known | {move for move, each in dancer.mastery.items() if each.standing is Standing.FADING}
             for dancer, known in zip(self.dancers, self._known_by_each, strict=True)
         )
-        return frozenset.intersection(*learned).intersection(self.curriculum.topics) - self.known
+        faded = frozenset.intersection(*learned) - self.known
+        return frozenset(key for key in faded if key in self.curriculum.topics)
 
     @cached_property
     def limits(self) -> Limits:

@@ -107,13 +107,7 @@ def progress_chart(
     figures = curriculum.figures(style_id(services.catalogue(), style)) if style else []
     columns = (_in_order(curriculum, {topic.id for topic in figures}) if style else practised)[:_MOST_COLUMNS]
     return Chart(
-        sorted(
-            {
-                curriculum.style_names[topic.style]
-                for topic in practised
-                if topic.style in curriculum.style_names
-            }
-        ),
+        sorted({name for topic in practised if (name := curriculum.style_names.get(topic.style or ""))}),
         [MoveRef.of(curriculum, topic) for topic in columns],
         [*learners],
         [[dancer.mastery.get(topic.id) for topic in columns] for dancer in dancers],
@@ -154,7 +148,9 @@ def next_moves(services: Services, audience: Audience, style: str | None, limit:
         return suggest(
             group, styles | (set() if style else practised), reachable, _predicted(services, group, reachable)
         )[:limit]
-    largest = sorted([*curriculum.style_names, None], key=lambda each: -len(curriculum.figures(each)))
+    largest = sorted(
+        [*curriculum.style_names, None], key=lambda each: -len(curriculum.figure_ids.get(each, ()))
+    )
     firsts = (
         suggest(group, [each], within_reach(group, [each]), {})[:1]
         for each in largest[: min(limit, _MOST_FIRST_STYLES)]

@@ -23,7 +23,7 @@ _ROUNDS = (
 
 
 def write_lessons(group: Group, target: Topic, minutes: int, lessons: int) -> list[DraftItem]:
-    pacing, path = Pacing.of(group, minutes), path_to(group, target)
+    pacing, path = Pacing.of(group, target, minutes), path_to(group, target)
     split = pacing.spread(path, lessons)
     term = _Term(pacing, target, path)
     items = []
@@ -120,7 +120,9 @@ class _Term:
         oldest_first = sorted(
             style, key=lambda key: (self._seen.get(key, 0), -curriculum.stage(curriculum.topics[key]))
         )
-        mended = [fault.move for each in self._pacing.faults_in(number) for fault in each]
+        mended = [
+            fault.move for each in self._pacing.faults_in(number) for fault in each if fault.move in style
+        ]
         reasons = [(key, "Dance it after the drill, to see whether the fault is gone.") for key in mended]
         reasons += [(key, "It was new last lesson.") for key in fresh]
         if not steps and (number == 1 or self._seen.get(self._target.id, 0) < number - 1):

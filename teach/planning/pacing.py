@@ -25,18 +25,18 @@ class Pacing:
     breaks: int
     cool_down: int
     most_new: int
-    # Each kind of fault once, with all its sightings. The commonest and newest come first.
+    # Each kind of fault once, with all its sightings. The newest come first, and of those the commonest.
     faults: list[list[OpenFault]]
 
     @classmethod
-    def of(cls, group: Group, minutes: int) -> "Pacing":
+    def of(cls, group: Group, target: Topic, minutes: int) -> "Pacing":
         warm_up = min(max(round(minutes * 0.15), 2), 12)
         cool_down = min(max(round(minutes * 0.08), 1), 6)
         combination = min(round(minutes * 0.2), group.limits.attention)
         breaks = minutes // MINUTES_BETWEEN_BREAKS
         body = minutes - warm_up - cool_down - combination - breaks * BREAK_MINUTES
         most_new = min(max(round(minutes / group.limits.minutes_for_each_new_move), 1), MOST_NEW_MOVES)
-        return cls(group, warm_up, body, combination, breaks, cool_down, most_new, _faults(group))
+        return cls(group, warm_up, body, combination, breaks, cool_down, most_new, _faults(group, target))
 
     @property
     def drill_minutes(self) -> int:
@@ -91,9 +91,13 @@ class Pacing:
         return next((split for split in paces if len(split) < lessons), None) or self.split(path)
 
 
-def _faults(group: Group) -> list[list[OpenFault]]:
+def _faults(group: Group, target: Topic) -> list[list[OpenFault]]:
     sightings: dict[str, list[OpenFault]] = {}
     seen = [fault for dancer in group.dancers for fault in dancer.faults]
+    if len(group.dancers) > 1:
+        # A ballet class does not stop for one student's waltz.
+        topics = group.curriculum.topics
+        seen = [fault for fault in seen if fault.move in topics and topics[fault.move].style == target.style]
     for fault in sorted(seen, key=lambda fault: fault.seen_at, reverse=True):
         sightings.setdefault(fault.id, []).append(fault)
     # The latest video's faults are never crowded out by older ones.

@@ -11,6 +11,7 @@ from teach.planning.group import Group
 # Where a syllabus states no prerequisites, a figure needs this many from the level below.
 FOOTING = 2
 _DEEPEST_INFERENCE = 30
+_LONGEST_NAMESAKE = 8
 
 
 class ImpossibleError(DanceKGError):
@@ -34,8 +35,7 @@ def path_to(group: Group, target: Topic) -> list[Step]:
         raise ImpossibleError(*obstacle)
     finder = _Finder(group, target)
     finder.add(finder.stated(Step(target, "It is the target.")))
-    # Lower levels first. A step is never lower than what it needs, so this order is sound too.
-    return sorted(finder.steps.values(), key=lambda step: finder.heights[step.topic.id])
+    return sorted(finder.steps.values(), key=lambda step: finder.places[step.topic.id])
 
 
 def is_ready(curriculum: Curriculum, topic: Topic, known: Collection[str]) -> bool:
@@ -53,7 +53,8 @@ class _Finder:
         self._have = set(group.known | group.fading)
         self._waiting: list[str] = []
         self.steps: dict[str, Step] = {}
-        self.heights: dict[str, float] = {}
+        # Lower levels first, and in a level the foundations. Each step's place is past those that it needs.
+        self.places: dict[str, tuple[float, int]] = {}
 
     def stated(self, last: Step) -> list[Step]:
         """`last`, after those of its stated prerequisites that are still missing."""
@@ -86,7 +87,8 @@ class _Finder:
             elif not before and len(self._waiting) < _DEEPEST_INFERENCE:
                 before = self._infer(topic)
             self.steps[topic.id] = step
-            self.heights[topic.id] = max([topic.height or 0, *(self.heights.get(key, 0) for key in before)])
+            placed = [self.places[key] for key in before if key in self.places]
+            self.places[topic.id] = max([(topic.height or 0, 0), *((height, n + 1) for height, n in placed)])
             self._have.add(topic.id)
 
     def _infer(self, topic: Topic) -> list[str]:
@@ -163,20 +165,18 @@ class _Finder:
 
 
 def _level_below(curriculum: Curriculum, topic: Topic) -> list[Topic]:
-    if topic.kind is not Kind.FIGURE or topic.height is None:
-        return []
-    lower = [each for each in curriculum.figures(topic.style) if (each.height or topic.height) < topic.height]
-    nearest = max((each.height or 0 for each in lower), default=0)
-    return [each for each in lower if each.height == nearest]
+    stage = curriculum.stage(topic)
+    return curriculum.repertoire(topic.style).stages[stage - 1] if stage else []
 
 
 def _footing_wanted(curriculum: Curriculum, topic: Topic, have: Collection[str]) -> bool:
     below = _level_below(curriculum, topic)
     if not below:
         return False
-    had = [each.height or 0 for each in curriculum.figures(topic.style) if each.id in have]
+    own = curriculum.repertoire(topic.style).by_id
+    had = [own[key].height or 0 for key in own.keys() & have]
     # One who dances at this level or above has a footing, whatever is on record below it.
-    if any(height >= (topic.height or 0) for height in had):
+    if max(had, default=0) >= (topic.height or 0):
         return False
     return had.count(below[0].height or 0) < min(FOOTING, len(below))
 
@@ -185,12 +185,12 @@ def _namesakes(curriculum: Curriculum, topic: Topic, have: Collection[str]) -> l
     """The plainer figures that this one is named after, such as Whisk for Back Whisk, unless one is had."""
     if topic.kind is not Kind.FIGURE:
         return []
-    name = f" {fold(topic.name)} "
+    words, by_name = fold(topic.name).split(), curriculum.repertoire(topic.style).by_name
     found = [
         each
-        for each in curriculum.figures(topic.style)
-        if f" {fold(each.name)} " in name
-        and fold(each.name) != fold(topic.name)
-        and (each.height or 0) <= (topic.height or 0)
+        for length in range(min(len(words) - 1, _LONGEST_NAMESAKE), 0, -1)
+        for start in range(len(words) - length + 1)
+        for each in by_name.get(" ".join(words[start : start + length]), ())
+        if (each.height or 0) <= (topic.height or 0)
     ]
-    return [] if any(each.id in have for each in found) else sorted(found, key=lambda each: -len(each.name))
+    return [] if any(each.id in have for each in found) else found

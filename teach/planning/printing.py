@@ -18,7 +18,7 @@ td p { margin: .15em 0 0; white-space: pre-line; overflow-wrap: anywhere }
 
 
 def as_text(plan: Plan) -> str:
-    lines = [plan.title, _particulars(plan), plan.summary]
+    lines = [plan.title, _particulars(plan), plan.summary, *plan.notes]
     for number, items in _lessons(plan):
         lines += ["", f"Lesson {number}"] if plan.lessons > 1 else []
         section = None
@@ -28,7 +28,7 @@ def as_text(plan: Plan) -> str:
             lines.append(f"  {_clock(start)}  {item.name}  ({item.minutes} min, load {item.load:.0f})")
             lines += [f"        {detail}" for detail in _details(item)]
     lines += ["", "To put right:", *(f"  {problem}" for problem in _problems(plan))] if plan.problems else []
-    return "\n".join([*lines, *(["", *plan.notes] if plan.notes else [])])
+    return "\n".join(lines)
 
 
 def as_html(plan: Plan) -> str:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from kg.names import fold
+from kg.names import fold, match_key
 from teach.planning.curriculum import Curriculum, Topic
 from teach.planning.traits import ACTIVITIES, BODY_PARTS, HIGH_IMPACT, JUMPS, words_found
 
@@ -28,7 +28,7 @@ class Restriction:
     def read(cls, text: str, curriculum: Curriculum) -> "Restriction":
         words = re.sub(r"^(no|not|avoid|never|without) ", "", fold(text))
         vocabulary = ACTIVITIES | BODY_PARTS
-        name = words if words in curriculum.names else None
+        name = words if curriculum.has_name(words) else None
         # "No Back Whisk" names a figure, and says nothing of the back.
         if name and not any(re.fullmatch(pattern, words) for pattern in vocabulary.values()):
             return cls(text, name=name)
@@ -44,7 +44,8 @@ class Restriction:
         return sorted(self.traits) or ([self.name] if self.name else [])
 
     def forbids(self, topic: Topic) -> bool:
-        return self.name in topic.names or not self.traits.isdisjoint(topic.traits)
+        is_named = self.name is not None and match_key(self.name) in topic.names
+        return is_named or not self.traits.isdisjoint(topic.traits)
 
     def cannot_judge(self, topic: Topic) -> bool:
         """The syllabus does not say what the move asks of the body."""

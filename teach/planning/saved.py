@@ -3,7 +3,6 @@
 from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
 
 import pydantic
 import sqlalchemy as sa
@@ -13,11 +12,12 @@ from runtime.files import read_text, require_file
 from runtime.state.tables import classes, learners, plans
 from teach.learners.fields import LONGEST_NAME, called, clean, new_id, require_teacher
 from teach.planning.audience import Audience
-from teach.planning.curriculum import Ground
-from teach.planning.plan import Draft, DraftItem, Plan, Section
+from teach.planning.plan import Draft, Plan
 from teach.planning.planner import check_plan, tidied
 from teach.services import Services
 from teach.viewer import Viewer
+
+_DRAFT = pydantic.TypeAdapter(Draft)
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ def open_plan(services: Services, viewer: Viewer, text: str) -> Plan:
     if stored is None:
         raise NotFoundError("The plan has just been deleted.", "Make a new one.")
     audience = Audience.find(services, viewer, saved.learner, saved.class_id)
-    return replace(check_plan(services, audience, _draft(stored)), id=saved.id)
+    return replace(check_plan(services, audience, _DRAFT.validate_python(stored)), id=saved.id)
 
 
 def save_plan(services: Services, audience: Audience, draft: Draft, replacing: str | None = None) -> Plan:
@@ -133,11 +133,3 @@ def read_plan_file(path: Path) -> PlanFile:
             f"{path.name} is not a plan{place}: {first['msg']}.",
             "Start from the JSON of a plan, and edit that.",
         ) from error
-
-
-def _draft(stored: dict[str, Any]) -> Draft:
-    items = [
-        DraftItem(**item | {"section": Section(item["section"]), "ground": Ground(item["ground"])})
-        for item in stored["items"]
-    ]
-    return Draft(**stored | {"items": items})

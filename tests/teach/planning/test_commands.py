@@ -85,7 +85,10 @@ def test_a_book_cannot_put_a_syllabus_in_a_circle(services):
     assert read_curriculum(services) is before
     services.ingest(feed(Link(second, Relation.PREREQUISITE_OF, first), kind=SourceKind.TEXTBOOK))
     assert read_curriculum(services) is not before
-    assert read_curriculum(services).prerequisites == {second.key: {first.key: "prepares for"}}
+    assert dict(read_curriculum(services).prerequisites) == {
+        first.key: {},
+        second.key: {first.key: "prepares for"},
+    }
 
 
 def every_plan(services):

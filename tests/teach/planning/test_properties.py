@@ -13,13 +13,14 @@ from teach.learners.ages import LIMITS, AgeBand
 from teach.learners.mastery import Mastery, Standing
 from teach.learners.records import OpenFault
 from teach.planning.checking import checked
-from teach.planning.curriculum import Curriculum, Fault, Ground, Kind, Load, Topic
+from teach.planning.curriculum import Fault, Ground, Kind, Load, Topic
 from teach.planning.group import Dancer, Group
 from teach.planning.lessons import write_lessons
 from teach.planning.paths import ImpossibleError, path_to
 from teach.planning.plan import Draft, DraftItem, ProblemKind, Section
 from teach.planning.restrictions import Restriction
 from teach.planning.suggestions import Action, suggest, within_reach
+from tests.teach.planning.curricula import curriculum_of
 
 NOW = datetime(2026, 5, 1, tzinfo=UTC)
 LEVELS = [
@@ -52,7 +53,7 @@ def random_curriculum(chance):
         )
     ids = list(topics)
     drills = [key for key in ids if topics[key].kind is Kind.DRILL]
-    return Curriculum(
+    return curriculum_of(
         topics,
         {key: Load(round(chance.triangular(0, 100, 35), 1)) for key in ids},
         {
@@ -259,14 +260,22 @@ def test_a_refusal_names_a_real_obstacle_on_the_stated_path(outcomes):
 def test_a_cycle_is_named(length):
     topics = {str(n): Topic(str(n), f"Move {n}") for n in range(length + 1)}
     needs = {str(n): {str(n % length + 1): "prepares for"} for n in range(length + 1)}
-    group = Group(Curriculum(topics, dict.fromkeys(topics, Load(30)), needs), [Dancer()], 75)
+    group = Group(curriculum_of(topics, dict.fromkeys(topics, Load(30)), needs), [Dancer()], 75)
     with pytest.raises(ImpossibleError, match=r"Move 0 run in a circle: Move 1 needs .*Move 1\.") as raised:
         write_lessons(group, topics["0"], 45, 1)
     assert len(str(raised.value)) < 400
 
 
 def test_an_open_fault_is_drilled_in_the_first_lesson(plans):
-    faulty = [plan for group, plan in plans if any(dancer.faults for dancer in group.dancers)]
+    faulty = [
+        plan
+        for group, plan in plans
+        if any(dancer.faults for dancer in group.dancers)
+        and (
+            len(group.dancers) == 1
+            or len({group.curriculum.topics[key].style for key in (plan.target, "move:0")}) == 1
+        )
+    ]
     assert len(faulty) > 50
     assert all(
         any(item.lesson == 1 and item.why.startswith("It mends") for item in plan.items) for plan in faulty

@@ -1,7 +1,8 @@
 import pytest
 
-from teach.planning.curriculum import Curriculum, Topic, level_height
+from teach.planning.curriculum import Topic, level_height
 from teach.planning.restrictions import Restriction
+from tests.teach.planning.curricula import curriculum_of
 
 TOPICS = [
     Topic("whisk", "Back Whisk", body_parts=("Feet",)),
@@ -12,7 +13,7 @@ TOPICS = [
     Topic("bend", "Cambré", body_parts=("Spine",)),
     Topic("bounce", "Hip Hop Bounce", impact="low"),
 ]
-CURRICULUM = Curriculum({topic.id: topic for topic in TOPICS}, {})
+CURRICULUM = curriculum_of({topic.id: topic for topic in TOPICS}, {})
 
 
 @pytest.mark.parametrize(

@@ -12,9 +12,11 @@ const SAVE = "mutation ($plan: PlanInput!, $id: ID) { savePlan(plan: $plan, id: 
 const DELETE = "mutation ($id: ID!) { deletePlan(id: $id) }";
 
 // Edits outlive the view, so that looking up a move on its own page loses nothing.
-const unsaved = new Map<string, Edits>();
+const unsaved = new Map<string, Edits & { link: string; name: string }>();
 addEventListener("beforeunload", (event) => unsaved.size > 0 && event.preventDefault());
 export const hasEdits = (place: string) => unsaved.has(place);
+export const editedPlans = (viewer: string) =>
+  [...unsaved].filter(([place]) => place.startsWith(`${viewer} `)).map(([, edits]) => edits);
 
 interface EditorProps {
   plan: Plan;
@@ -46,7 +48,7 @@ export function Editor({ plan: original, place, stale, onEdit, onSaved, onWholeT
   const shown = Math.min(chosen, lessons.length);
 
   function edit(changes: Partial<Edits> | null) {
-    if (changes) unsaved.set(place, { ...now, ...changes });
+    if (changes) unsaved.set(place, { ...now, ...changes, link: location.hash, name: plan.title });
     else unsaved.delete(place);
     onEdit();
   }
@@ -139,6 +141,7 @@ export function Editor({ plan: original, place, stale, onEdit, onSaved, onWholeT
           isChecked && <span class="sr-only">The edited plan breaks no rule.</span>
         )}
       </div>
+      {plan.notes.length > 0 && <Note>{plan.notes.join("\n")}</Note>}
       {lessons.length > 1 && (
         <nav class="planner-lessons no-print" aria-label="Lessons">
           {lessons.map((lesson) => (
@@ -169,7 +172,6 @@ export function Editor({ plan: original, place, stale, onEdit, onSaved, onWholeT
           onApprove={isTeacher ? (moves) => edit({ approved: [...now.approved, ...moves] }) : undefined}
         />
       ))}
-      {plan.notes.length > 0 && <Note>{plan.notes.join("\n")}</Note>}
       {asking === "title" && (
         <TitleDialog title={plan.title} onClose={() => setAsking(null)} onDone={(title) => edit({ title })} />
       )}

@@ -62,6 +62,7 @@ export function RequestForm({ request, locked }: { request: ReturnType<typeof re
         />
         {isTerm && <Typed label="Lessons" name="lessons" value={request.lessons} min={2} max={52} />}
       </fieldset>
+      {locked && <small>Save or discard your edits to change what is planned.</small>}
     </Card>
   );
 }

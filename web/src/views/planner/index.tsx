@@ -1,9 +1,9 @@
 import { CalendarClock } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { useQuery, useViewer } from "../../api";
+import { useQuery, useViewer, type ApiError } from "../../api";
 import { href, setParams, type ViewProps } from "../../router";
-import { Button, Card, Empty, Loaded, Page } from "../../ui";
-import { Editor, hasEdits } from "./Editor";
+import { Button, Card, Empty, ErrorNote, Loaded, Note, Page } from "../../ui";
+import { editedPlans, Editor, hasEdits } from "./Editor";
 import { PLAN, type Plan } from "./plan";
 import "./planner.css";
 import { RequestForm, requestOf } from "./RequestForm";
@@ -28,16 +28,21 @@ export default function Planner({ id, params }: ViewProps) {
     <Page
       title="Lesson planner"
       class={isShown ? "planner planner-open" : "planner"}
-      lead={
-        !isShown &&
-        "Choose a move to work towards. The plan leads there in order, without overloading anyone."
-      }
+      lead={!isShown && "Choose a move. The plan leads there in order, and overloads nobody."}
       actions={
         isShown && <Button href={href("planner")}>{viewer.can("teacher") ? "All plans" : "New plan"}</Button>
       }
     >
       {!id && <RequestForm request={request} locked={hasEdits(place)} />}
-      {isShown ? (
+      {!isShown &&
+        editedPlans(viewer.id).map(({ link, name }) => (
+          <Note key={link} tone="warn">
+            Your edits to <a href={link}>{name}</a> are not saved yet.
+          </Note>
+        ))}
+      {(query.error as ApiError | undefined)?.code === "IMPOSSIBLE" ? (
+        <ErrorNote error={query.error} />
+      ) : isShown ? (
         <Loaded query={query}>
           {({ plan }) => (
             <Editor

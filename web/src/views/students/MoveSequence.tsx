@@ -4,6 +4,7 @@ import { Button, MovePicker } from "../../ui";
 export interface Named {
   id: string;
   name: string;
+  styles?: { name: string }[];
 }
 
 interface SequenceProps {
@@ -17,11 +18,7 @@ interface SequenceProps {
 export function MoveSequence({ label, hint, moves, onChange }: SequenceProps) {
   return (
     <div class="stack tight">
-      <MovePicker
-        label={label}
-        hint={hint}
-        onChange={(move) => move && onChange([...moves, { id: move.id, name: move.name }])}
-      />
+      <MovePicker label={label} hint={hint} onChange={(move) => move && onChange([...moves, move])} />
       {moves.length > 0 && (
         <div class="row">
           {moves.map((move, at) => (
@@ -32,7 +29,7 @@ export function MoveSequence({ label, hint, moves, onChange }: SequenceProps) {
               label={`Remove ${move.name}`}
               onClick={() => onChange(moves.toSpliced(at, 1))}
             >
-              {move.name}
+              {move.name} {move.styles?.[0] && <small>{move.styles[0].name}</small>}
             </Button>
           ))}
         </div>

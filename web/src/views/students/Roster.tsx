@@ -91,7 +91,11 @@ export function Roster({ params }: { params: URLSearchParams }) {
                   Add a student{chosen && ", or choose some under Edit class"}.
                 </Empty>
               ) : show === "Progress" ? (
-                <Chart key={round} classId={chosen?.id} style={params.get("style") ?? ""} />
+                <Chart
+                  key={`${round} ${chosen?.id}`}
+                  classId={chosen?.id}
+                  style={params.get("style") ?? ""}
+                />
               ) : (
                 <Cards students={listed} />
               )}
