@@ -115,8 +115,8 @@ def compare_fusion(sets, audio):
 
 
 def compare_mutations(split, factors):
-    for factor in factors or ("fixed", "random", "log-sigmoid"):
-        for seed in range(SEARCH_SEEDS):
+    for seed in range(SEARCH_SEEDS):
+        for factor in factors or ("log-sigmoid", "fixed", "random"):
             outcome = search_loss_weights(load_choreographer(), split, Method(f"de-{factor}"), BUDGET, seed)
             worst = max(trial.fitness for trial in outcome.trials)
             print(

@@ -51,7 +51,8 @@ def main():
         print(
             f"Ceiling {ceiling}: {len(routines)} made ({slowed} slowed to half time), {refused} refused; "
             f"{sum(load > (ceiling or 100) for load in loads)} of {len(loads)} phrases above it, "
-            f"median {np.median(loads):.0f}; pausing {np.mean([pausing(r.motion) for _, r in routines]):.1%}; "
+            f"median {np.median(loads):.0f}; "
+            f"pausing {np.mean([pausing(r.motion) for _, r in routines]):.1%}; "
             f"{seconds:.2f} s of processor each",
             flush=True,
         )

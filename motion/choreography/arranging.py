@@ -8,7 +8,7 @@ import numpy as np
 
 from motion.choreography.drafting import Brief, Drafter
 from motion.choreography.figures import ALONG_THE_FLOOR, Indices
-from motion.choreography.joining import Stretch, danced, homing, sketched
+from motion.choreography.joining import Stretch, between, danced, homing, sketched
 from motion.choreography.loads import SKETCH_FPS, sketch_loads
 from motion.choreography.loops import Loops
 from motion.choreography.model import NONE, Choreographer
@@ -20,9 +20,9 @@ from runtime.progress import track
 
 _CANDIDATES = 4
 # Past the most ease, only loops are danced.
-_EASE_STEP, _LEAST_EASE, _MOST_EASE = 0.75, -1.5, 1.5
+_EASE_STEP, _LEAST_EASE, _MOST_EASE = 0.75, -3.0, 1.5
 # A phrase this far below a load curve is made harder.
-_NEAR_THE_CURVE = 8
+_NEAR = 8
 # A sketch holds this many figures of each neighbour, and answers for the load of this much of them.
 _CONTEXT, _REACH_SECONDS = 3, 0.8
 
@@ -51,6 +51,10 @@ class Part:
         return self.origin.tokens if self.origin else self.tokens
 
 
+# Beside a part lies another, or finished frames, or nothing.
+Neighbour = Part | Array | None
+
+
 class Arranger:
     def __init__(
         self, model: Choreographer, request: Request, usual_slots: Sequence[Slot], rng: np.random.Generator
@@ -74,13 +78,13 @@ class Arranger:
         """Chooses the parts that have no tokens, and gives the stretch's frames."""
         stale = np.zeros((2, len(self.allowed)), np.float32)
         place = np.zeros(3) if stretch.before is None else stretch.before[-1, Joint.PELVIS] * ALONG_THE_FLOOR
+        row: list[Neighbour] = [stretch.before, *parts, stretch.after]
         tokens = []
         for index, part in enumerate(track(parts, "Choreographing")):
             chosen = part.chosen
             if chosen is None:
                 brief = self._brief(parts, index, stretch, stale, place)
-                neighbours = [parts[at] if 0 <= at < len(parts) else None for at in (index - 1, index + 1)]
-                chosen = part.tokens = self._choose(part, brief, neighbours)
+                chosen = part.tokens = self._choose(part, brief, row[index : index + 3 : 2])
             tokens.append(chosen)
             stale = self._drafter.staled(stale, chosen)
             for slot, token in zip(part.slots, chosen[:, BODY], strict=True):
@@ -99,8 +103,11 @@ class Arranger:
     ) -> Brief:
         part, streams, last = parts[index], self._streams, index == len(parts) - 1
         before, after = (
-            None if frames is None or not at_edge else moment(frames, FPS * 60 / part.slots[0].bpm)
-            for frames, at_edge in ((stretch.before, index == 0), (stretch.after, last))
+            None if frames is None or not at_edge else moment(frames[nearest], FPS * 60 / part.slots[0].bpm)
+            for frames, nearest, at_edge in (
+                (stretch.before, [-2, -1], index == 0),
+                (stretch.after, [0, 1], last),
+            )
         )
         last_two = np.full((2, 2), NONE)
         if index and (earlier := parts[index - 1].chosen) is not None:
@@ -128,33 +135,31 @@ class Arranger:
             part.upright,
         )
 
-    def _choose(self, part: Part, brief: Brief, neighbours: Sequence[Part | None]) -> Indices:
+    def _choose(self, part: Part, brief: Brief, neighbours: Sequence[Neighbour]) -> Indices:
         """Eases the dance, from about where the last phrase needed it, until a sketch is within the aim."""
         if np.isinf(part.aim):
             only: Indices = self._drafts(brief, max(0, part.least_ease), 1)[0]
             return only
-        self._ease = max(self._ease - _EASE_STEP, part.least_ease, _LEAST_EASE * self._follows_curve)
+        least = max(part.least_ease, _LEAST_EASE * self._follows_curve)
+        self._ease = first_ease = max(self._ease - _EASE_STEP, least)
         drafts, loads = np.empty((0, len(part.slots), 2), np.intp), np.empty(0)
         while True:
             looping = self._ease > _MOST_EASE
             more = (
-                self._loops.draft(brief, part.aim, _CANDIDATES)
+                self._loops.draft(brief, part.aim, _CANDIDATES, self._rng)
                 if looping
                 else self._drafts(brief, self._ease, _CANDIDATES)
             )
-            drafts, loads = (
-                np.concatenate([drafts, more]),
-                np.append(loads, self._loads(more, part.slots, *neighbours)),
-            )
+            drafts = np.concatenate([drafts, more])
+            loads = np.append(loads, self._loads(more, part.slots, *neighbours))
             within = loads[loads <= part.aim]
-            if len(within) or looping:
+            if not len(within) and not looping:
+                self._ease += _EASE_STEP
+            elif self._follows_curve and least < self._ease <= first_ease and loads.max() < part.aim - _NEAR:
+                self._ease -= _EASE_STEP
+            else:
                 break
-            self._ease += _EASE_STEP
-        if self._follows_curve and len(within):
-            part.sketch_load = within.max()
-            self._ease -= _EASE_STEP * (within.max() < part.aim - _NEAR_THE_CURVE)
-        else:
-            part.sketch_load = within[0] if len(within) else loads.min()
+        part.sketch_load = within[within.argmax() * self._follows_curve] if len(within) else loads.min()
         tokens: Indices = drafts[(loads == part.sketch_load).argmax()]
         return tokens
 
@@ -163,20 +168,22 @@ class Arranger:
         return Loops(self._streams, self.allowed, self._usual_slots, self._loads)
 
     def _loads(
-        self, drafts: Indices, slots: Sequence[Slot], earlier: Part | None = None, later: Part | None = None
+        self, drafts: Indices, slots: Sequence[Slot], earlier: Neighbour = None, later: Neighbour = None
     ) -> Array:
         """With the ends of the neighbours that are known, since a change of figure is what is hardest."""
         start, end = slots[0].times[0] - _REACH_SECONDS, slots[-1].times[-1] + _REACH_SECONDS
-        if earlier and earlier.chosen is not None:
+        if isinstance(earlier, Part) and earlier.chosen is not None:
             slots = [*earlier.slots[-_CONTEXT:], *slots]
             drafts = np.array([np.vstack([earlier.chosen[-_CONTEXT:], draft]) for draft in drafts])
-        if later and later.chosen is not None:
+        if isinstance(later, Part) and later.chosen is not None:
             slots = [*slots, *later.slots[:_CONTEXT]]
             drafts = np.array([np.vstack([draft, later.chosen[:_CONTEXT]]) for draft in drafts])
         figures = self._streams.figures(drafts.reshape(-1, 2))
         figures = figures.reshape(*drafts.shape[:2], *figures.shape[1:])
         sketches, zero = sketched(figures, slots, self._weights, SKETCH_FPS), slots[0].times[0]
-        return sketch_loads(sketches, start - zero, end - zero)
+        before, after = (None if isinstance(other, Part) else other for other in (earlier, later))
+        zero -= 0 if before is None else len(before) / FPS
+        return sketch_loads(between(sketches, before, after, SKETCH_FPS), start - zero, end - zero)
 
     def _drafts(self, brief: Brief, ease: float, count: int) -> Indices:
         if not brief.must_arrive:

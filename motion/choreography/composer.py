@@ -33,6 +33,8 @@ from motion.skeleton import JOINT_COUNT, Array
 from runtime.errors import BadInputError
 
 _ROUNDS = 6
+# The fixed frames on either side of new ones that bear on their load.
+_CONTEXT = 3 * FPS
 # How far below its ceiling a phrase is aimed, and how much further after each miss.
 _MARGIN = 1.0
 # When the easiest sketch is this far above the ceiling, no neighbour will bring it under.
@@ -69,8 +71,8 @@ def _composed(model: Choreographer, song: Song, request: Request, half_time: boo
         first = frame_at(song.first_count)
         joints[first : first + len(opening)] = opening
         if first:
-            joints[:first] = arranger.dance(lead_in, Stretch(0, first, after=opening[:2]))
-        lead_in, stretch = [], Stretch(first + len(opening), len(joints), before=opening[-2:])
+            joints[:first] = arranger.dance(lead_in, Stretch(0, first, after=opening[:_CONTEXT]))
+        lead_in, stretch = [], Stretch(first + len(opening), len(joints), before=opening[-_CONTEXT:])
 
     def dance() -> Motion:
         joints[stretch.first :] = arranger.dance([*lead_in, *parts.values(), *tail], stretch)
@@ -104,12 +106,12 @@ def redo(routine: Routine, song: Song, request: Request, phrase: int, weights: P
         )
     first = frame_at(old.start)
     end = min(frame_at(old.end), len(joints))
-    before, after = joints[max(first - 2, 0) : first], joints[end : end + 2]
+    before, after = joints[max(first - _CONTEXT, 0) : first], joints[end : end + _CONTEXT]
     if len(after) < 2:
         end = len(joints)
     if len(before) < 2:
         first = 0
-    stretch = Stretch(first, end, *(frames if len(frames) == 2 else None for frames in (before, after)))
+    stretch = Stretch(first, end, *(frames if len(frames) >= 2 else None for frames in (before, after)))
     # With what stands there in the seed, asking again gives yet another phrase.
     rng = np.random.default_rng([request.seed, zlib.crc32(joints[first:end].tobytes())])
     request = replace(request, style=routine.style)

@@ -15,27 +15,32 @@ from motion.skeleton import Array
 
 # What each thing weighs, in nats. A pair is for the body and the arms. Chosen on validation routines.
 PREDICTION = 0.5
-JOIN = np.array([70, 35], np.float32)
-THEME = np.array([22, 28], np.float32)
-KINSHIP = 6
-NEW_ARMS = 25
-MISFIT = 8
-SAME_PIECE = 8
-CHANGE = np.array([10, 10], np.float32)
-FREE_DANCE = 0.7
-VERVE = 0.3
-STALE = 1.0
-SAME_SIDE = 4
-STILLNESS = 0.2
-TEMPO = 2
-STAGE = 1
-OFF_STAGE = 15
-ARRIVAL = 40
-ENERGY = 2.5
+# A metre between one figure's end and the next one's start.
+JOIN = np.array([60, 28], np.float32)
+# Being unlike the theme's leading figure, and the leading arms' own body being unlike the leading body.
+THEME = np.array([36, 44], np.float32)
+KINSHIP = 5
+# Arms that differ from the body's own by up to NEW_ENOUGH metres, and that suit its trunk.
+NEW_ARMS, NEW_ENOUGH, SAME_PIECE, MISFIT = 45, 0.5, 8, 7
+# The leading choreography in a phrase's second half.
+CHANGE = np.array([5, 8], np.float32)
+# A figure, a choreography and a side of the body that the last phrase had.
+STALE, STALE_PIECE, SAME_SIDE = 2.8, 7, 10
+# Vigour: at the song's usual energy, and for each unit of energy more.
+VERVE, ENERGY = 0.33, 2.5
+# Another tempo than the recorded one, a jolt, and standing for more than _MOSTLY of a figure.
+TEMPO, JOLT, FREEZING = 1, 0.08, 15
+# A square metre: from the centre, beyond a metre from it, and from where the phrase must end.
+STAGE, OFF_STAGE, ARRIVAL = 0.3, 15, 40
+# A figure of free dance leads a theme this much less often than one of a basic move.
+FREE_DANCE = 0.3
+_MOSTLY = 0.8
 # A join that is nearer than this many metres is closed unseen.
 _SEAMLESS = 0.05
 # A pose this near to standing is upright.
 _UPRIGHT = 0.2
+# Metres a second squared. What is sharper is a fault of the capture, or too fast for the tempo.
+_SHARPEST = 280
 _NEVER = 1e4
 _HALFWAY = 2
 _FADING = 0.7
@@ -82,7 +87,7 @@ class Drafter:
         self._chances = {counts: np.exp((-cost).clip(_FLOOR)) for counts, cost in self._joins.items()}
 
     def draft(self, brief: Brief, ease: float, count: int, rng: np.random.Generator) -> Indices:
-        """(count, slots, 2) tokens. `ease` from 0 up favours calm, basic and repeated figures."""
+        """(count, slots, 2) tokens. `ease` above 0 favours calm, basic and repeated figures."""
         streams, pieces = self._streams, self._vocabulary.pieces
         lively = (VERVE + ENERGY * (brief.energy[:, None, None] - 0.5)) * self._vigour - ease * self._hardness
         wanted = lively - self._unsuited(brief.slots)[:, None] - self._barred
@@ -90,12 +95,16 @@ class Drafter:
         lead = liking[BODY].argmax()
         # The leading arms come from a body that moved like the leading one.
         leads = [lead, (liking[ARMS] - KINSHIP * streams.unlikeness[BODY, lead]).argmax()]
-        wanted -= THEME[:, None] * streams.unlikeness[[BODY, ARMS], leads] + brief.stale / (1 + ease**2)
+        # Variety is hard, so easy dance does without some, and hard dance strays from its theme.
+        variety, loyalty = 1 / (1 + max(ease, 0) ** 2), 1 / (1 - min(ease, 0))
+        wanted -= loyalty * THEME[:, None] * streams.unlikeness[[BODY, ARMS], leads] + variety * brief.stale
+        # The second half of a phrase answers the first with kindred figures of another choreography.
+        wanted[_HALFWAY:] -= variety * CHANGE[:, None] * (pieces[leads, None] == pieces)
         body = self._paths(BODY, wanted[None, :, BODY], brief, leads[BODY], ease, count, rng)
         # Arms from another choreography than the legs' make the phrase new. An easy one may keep its own.
         unsuited = MISFIT * streams.misfit[body] + _NEVER * streams.on_hands
-        unsuited += SAME_PIECE / (1 + max(ease, 0) ** 2) * (pieces[body][..., None] == pieces)
-        unsuited -= NEW_ARMS / (1 + max(ease, 0) ** 2) * streams.arm_gaps[body].clip(max=0.4)
+        unsuited += variety * SAME_PIECE * (pieces[body][..., None] == pieces)
+        unsuited -= variety * NEW_ARMS * streams.arm_gaps[body].clip(max=NEW_ENOUGH)
         own = body[..., None] == np.arange(len(pieces))
         unsuited = np.where(streams.on_hands[body][..., None], np.where(own, 0, _NEVER), unsuited)
         arms = self._paths(ARMS, wanted[:, ARMS] - unsuited, brief, leads[ARMS], ease, count, rng)
@@ -103,9 +112,10 @@ class Drafter:
 
     def staled(self, stale: Array, tokens: Indices) -> Array:
         """After a phrase, its figures are less wanted for a while, and so is its side of the body."""
-        stale = _FADING * stale
+        stale, pieces = _FADING * stale, self._vocabulary.pieces
         for stream, own in enumerate(tokens.T):
             stale[stream, [*own, *self._vocabulary.mirrors[own]]] += STALE
+            stale[stream] += STALE_PIECE * (pieces[own, None] == pieces).mean(axis=0)
             stale[stream] += SAME_SIDE * np.tanh(self._streams.same_side[stream, own].mean(axis=0))
         return stale
 
@@ -114,7 +124,8 @@ class Drafter:
         bpm = np.array([slot.bpm for slot in slots], np.float32)[:, None]
         strain = np.log(bpm / self._vocabulary.bpm) ** 2 * (1 + 20 * self._streams.flight)
         still = (self._streams.speeds * bpm.mean() / 60 < PAUSE).mean(axis=1)
-        costs: Array = TEMPO * strain + STILLNESS * still * (1 + 3 * still)
+        jolts = (self._streams.jolt * (bpm / 60) ** 2 - _SHARPEST).clip(0)
+        costs: Array = TEMPO * strain + JOLT * jolts + FREEZING * (still - _MOSTLY).clip(0)
         return costs
 
     def _paths(
@@ -129,7 +140,7 @@ class Drafter:
     ) -> Indices:
         """(count, slots) tokens of one stream. `wanted` is (count or 1, slots, tokens)."""
         scores = self._looking_ahead(stream, wanted, brief)
-        paths, pieces = np.tile(brief.last_two[:, stream], (count, 1)), self._vocabulary.pieces
+        paths = np.tile(brief.last_two[:, stream], (count, 1))
         place, everyone = np.tile(brief.place - brief.home, (count, 1)), np.arange(count)
         for index, slot in enumerate(brief.slots):
             known = setting(self._vocabulary.style, index, self._advanced[lead].round(), slot.bpm)
@@ -140,9 +151,6 @@ class Drafter:
                 logits -= self._joins[brief.slots[index - 1].counts][stream, paths[:, -1]]
             for again in (paths[:, -2], self._vocabulary.mirrors[paths[:, -2]], paths[:, -1]):
                 logits[everyone, again] += 1.5 * ease * (paths[:, -2] != NONE)
-            if index >= _HALFWAY:
-                first_half = pieces[paths[:, 2 : 2 + _HALFWAY], None]
-                logits -= CHANGE[stream] / (1 + max(ease, 0) ** 2) * (first_half == pieces).any(axis=1)
             travel = self._streams.travel[slot.counts]
             if stream == BODY:
                 pull = ARRIVAL / (len(brief.slots) - index) ** 2 if brief.must_arrive else STAGE

@@ -3,14 +3,23 @@
 import numpy as np
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
-from motion.choreography.streams import FEET, HANDS
+from motion.choreography.streams import FEET
 from motion.choreography.timing import FPS
-from motion.skeleton import BONE_LENGTHS, BONES, PARENTS, REST_OFFSETS, Array, Joint, frame_of, unit
+from motion.skeleton import (
+    BONE_LENGTHS,
+    BONES,
+    JOINT_COUNT,
+    PARENTS,
+    REST_OFFSETS,
+    Array,
+    Joint,
+    frame_of,
+    unit,
+)
 
 _HIPS = [Joint.LEFT_HIP, Joint.RIGHT_HIP]
 _KNEES = [Joint.LEFT_KNEE, Joint.RIGHT_KNEE]
 _ANKLES = [Joint.LEFT_ANKLE, Joint.RIGHT_ANKLE]
-_WRISTS = [Joint.LEFT_WRIST, Joint.RIGHT_WRIST]
 _THIGH, _SHIN, _FOOT = BONE_LENGTHS[[Joint.LEFT_KNEE, Joint.LEFT_ANKLE, Joint.LEFT_FOOT]]
 # The bones from each of these joints turn as one: to the left, to the right and upwards.
 _BLOCKS = (
@@ -22,6 +31,7 @@ _HEIGHTS, _SPEEDS = (0.04, 0.07), (0.35, 0.7)
 # The most that the body sinks so that a leg can reach its foot.
 _MOST_SINKING = 0.07
 _SMOOTHING_FRAMES = 3
+_HARDLY_BENT = 0.03
 
 
 def planted_share(feet: Array, velocity: Array) -> Array:
@@ -35,10 +45,8 @@ def planted_share(feet: Array, velocity: Array) -> Array:
 def rigid(joints: Array) -> Array:
     """The same poses as our skeleton can take them, so that an animation file holds them exactly."""
     bones = joints - joints[:, [0, *PARENTS[1:]]]
-    # A blend of opposite directions is short, and would flip. Such a hand or forearm straightens instead.
-    for pair in (_WRISTS, HANDS):
-        lost = (BONE_LENGTHS[pair, None] - np.linalg.norm(bones[:, pair], axis=-1, keepdims=True)).clip(0)
-        bones[:, pair] += 2 * lost**2 / BONE_LENGTHS[pair, None] * unit(bones[:, [PARENTS[j] for j in pair]])
+    for joint in (*_KNEES, *_ANKLES, *range(Joint.LEFT_ELBOW, JOINT_COUNT)):
+        _swing_wide(bones[:, joint], 0.85 * BONE_LENGTHS[joint])
     bones = unit(bones) * BONE_LENGTHS[:, None]
     for block in _BLOCKS:
         now, rest = (
@@ -50,6 +58,14 @@ def rigid(joints: Array) -> Array:
     for parent, child in BONES:
         placed[:, child] = placed[:, parent] + bones[:, child]
     return placed
+
+
+def _swing_wide(vectors: Array, length: float) -> None:
+    """A blend of opposite directions passes near zero, and would flip. It is pushed out the way it passes."""
+    lost = 1 - np.linalg.norm(vectors, axis=-1) / length
+    for first, end in np.flatnonzero(np.diff(lost > 0, prepend=False, append=False)).reshape(-1, 2):
+        nearest = vectors[first + lost[first:end].argmax()]
+        vectors[first:end] += length * lost[first:end, None] ** 2 * unit(nearest)
 
 
 def grounded(joints: Array, feet: Array) -> Array:
@@ -85,6 +101,9 @@ def _reach(joints: Array, ankles: Array) -> None:
     pointing = thigh + 0.15 * foot
     pointing -= old * (pointing * old).sum(axis=-1, keepdims=True)
     pointing += 0.5 * gaussian_filter1d(pointing, 2 * _SMOOTHING_FRAMES, axis=0)
+    pointing -= line * (pointing * line).sum(axis=-1, keepdims=True)
+    for side in pointing.swapaxes(0, 1):
+        _swing_wide(side, _HARDLY_BENT)
     outward = unit(pointing - line * (pointing * line).sum(axis=-1, keepdims=True))
     length = np.linalg.norm(ankles - hips, axis=-1, keepdims=True).clip(0.05, 0.998 * (_THIGH + _SHIN))
     along = (length**2 + _THIGH**2 - _SHIN**2) / (2 * length)

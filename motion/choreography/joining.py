@@ -24,12 +24,12 @@ _HANDOVER_SECONDS = 0.04
 _STEP_METRES, _STEP_SECONDS, _STEP_HEIGHT = 0.07, 0.26, 0.06
 # Beyond this many metres from the centre, each figure leans back to it by this share of the excess.
 _STAGE, _HOMING, _MOST_HOMING = 0.6, 0.15, 0.25
-_FADE_SECONDS = 0.2
+_FADE_SECONDS = 0.4
 
 
 @dataclass(frozen=True, eq=False)
 class Stretch:
-    """The frames from `first` up to `end`. `before` and `after` are two fixed frames on either side."""
+    """The frames from `first` up to `end`. `before` and `after` are two or more fixed ones around it."""
 
     first: int
     end: int
@@ -53,6 +53,11 @@ def danced(figures: Array, slots: Sequence[Slot], stretch: Stretch, weights: Los
     velocity += lean[:, None]
     fixed = {index: frames[-1 - index] for index, frames in pins.items()}
     lift = _step_across(target, joins, planted, fixed)
+    if fixed:
+        # Left to the solution, a gap at a fixed frame would be closed with a jolt.
+        meeting = _meeting(target, fixed)
+        target += meeting
+        velocity += np.diff(meeting, axis=0)
 
     scale = (SECONDS * FPS) ** 2 / weights.pose
     keep = np.full(len(velocity), weights.continuity * scale)
@@ -71,9 +76,8 @@ def danced(figures: Array, slots: Sequence[Slot], stretch: Stretch, weights: Los
     feet[..., 1] = np.maximum(feet[..., 1] * (1 - np.vstack([planted, planted[-1:]])), lift)
     joints = grounded(joints, feet)
     if fixed:
-        for index, frame in fixed.items():
-            fade = _eased(1 - np.abs(times - times[index]) / _FADE_SECONDS)
-            joints += (frame - joints[index]) * fade[:, None, None]
+        joints += _meeting(joints, fixed)
+        joints[..., 1] = joints[..., 1].clip(0)
         joints = rigid(joints)
     return joints[int(0 in pins) : len(joints) - (-1 in pins)]
 
@@ -88,6 +92,20 @@ def sketched(figures: Array, slots: Sequence[Slot], weights: LossWeights, fps: i
     scale = np.full(len(velocity), (SECONDS * fps) ** 2 / weights.pose)
     slow = weights.beat * scale * near_a_beat(counts[:-1] + np.diff(counts).clip(0) / 2)
     return _solved(target, velocity, weights.continuity * scale, slow, {}).swapaxes(0, 1)
+
+
+def between(sketches: Array, before: Array | None, after: Array | None, fps: int) -> Array:
+    """Sketches (candidates, frames, 24, 3) with the finished frames that lie on either side of them."""
+    pieces = [sketches.swapaxes(0, 1)]
+    fixed = {}
+    for index, frames in ((0, before), (-1, after)):
+        if frames is not None:
+            frames = (frames - frames[:, :1] * ALONG_THE_FLOOR)[:: FPS // fps, None].repeat(len(sketches), 1)
+            pieces.insert(len(pieces) * -index, frames)
+            fixed[index] = frames[-1 - index]
+    own = int(before is not None)
+    pieces[own] = pieces[own] + _meeting(pieces[own], fixed, fps)
+    return np.concatenate(pieces).swapaxes(0, 1)
 
 
 def _places(slots: Sequence[Slot], times: Array) -> tuple[Indices, Array]:
@@ -127,9 +145,9 @@ def _velocities(target: Array, joins: Indices, stretch: Stretch) -> Array:
     velocity += share * (gaussian_filter1d(velocity, width, axis=0, mode="nearest") - velocity)
     fade = _eased(1 - np.arange(len(velocity)) / (4 * width))[:, None, None]
     if stretch.before is not None:
-        velocity += fade * (np.diff(stretch.before, axis=0) - velocity)
+        velocity += fade * (np.diff(stretch.before[-2:], axis=0) - velocity)
     if stretch.after is not None:
-        velocity += fade[::-1] * (np.diff(stretch.after, axis=0) - velocity)
+        velocity += fade[::-1] * (np.diff(stretch.after[:2], axis=0) - velocity)
     return velocity
 
 
@@ -189,6 +207,16 @@ def _step_across(target: Array, joins: Indices, planted: Array, fixed: dict[int,
                     down *= 1 - (3 * arc[:-1]).clip(max=1)
                     lift[first : first + frames, side] = _STEP_HEIGHT * arc
     return lift
+
+
+def _meeting(joints: Array, fixed: dict[int, Array], fps: int = FPS) -> Array:
+    """What to add to `joints` so that they ease into their fixed first or last frame."""
+    frames = np.arange(len(joints))
+    length = min(_FADE_SECONDS * fps, frames[-1])
+    added = np.zeros_like(joints)
+    for index, frame in fixed.items():
+        added += np.multiply.outer(_eased(1 - np.abs(frames - frames[index]) / length), frame - joints[index])
+    return added
 
 
 def _solved(target: Array, velocity: Array, keep: Array, slow: Array, fixed: dict[int, Array]) -> Array:

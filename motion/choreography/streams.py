@@ -23,6 +23,7 @@ _BODY_JOINTS = [
 _MOMENTUM = 0.2
 # A hand this low bears weight, or is about to.
 _HAND_DOWN = 0.25
+_ARM = 0.8
 
 
 def chest_of(joints: Array) -> Array:
@@ -96,6 +97,8 @@ class Streams:
     flight: Array
     # (tokens, FRAMES - 1): the mean speed of all joints, in metres a count.
     speeds: Array
+    # The sharpest acceleration of any joint, or of a hand held out from the chest, in metres a count squared.
+    jolt: Array
 
     def figures(self, tokens: NDArray[np.intp]) -> Array:
         """(figures, 2) tokens of body and arms -> (figures, FRAMES, 24, 3)."""
@@ -119,6 +122,7 @@ def streams_of(vocabulary: Vocabulary) -> Streams:
     carriage = np.hstack(
         [part.reshape(tokens, -1) for part in (chests[:, ::4, 1], swing, 2 * joints[:, ::4, Joint.PELVIS, 1])]
     ) / np.sqrt(np.float32(8))
+    reached = np.concatenate([joints, _ARM * chests.swapaxes(-1, -2)], axis=2)
     paths = arms[:, ::4].reshape(tokens, -1) / np.sqrt(np.float32(8 * 6))
     characters, sides = zip(*map(_traits, (body, arms), steps, [vocabulary] * 2), strict=True)
     return Streams(
@@ -137,6 +141,7 @@ def streams_of(vocabulary: Vocabulary) -> Streams:
         joints[:, :, HANDS, 1].min(axis=(1, 2)) < _HAND_DOWN,
         (joints[..., 1].min(axis=2) > 0.08).mean(axis=1),
         np.linalg.norm(np.diff(joints, axis=1), axis=-1).mean(axis=2) * FRAMES_A_COUNT,
+        np.linalg.norm(np.diff(reached, 2, axis=1), axis=-1).max(axis=(1, 2)) * FRAMES_A_COUNT**2,
     )
 
 
