@@ -1,7 +1,6 @@
 """A throwaway workspace with a server, each way to write to it, and a record of what was acknowledged."""
 
 import json
-import os
 import random
 import socket
 import subprocess
@@ -16,7 +15,7 @@ from pathlib import Path
 import httpx
 import psutil
 import sqlalchemy
-from interfaces import DANCEKG, command, write_syllabus
+from workbench import DANCEKG, command, work_in, write_syllabus
 
 from dancekg.wiring import local_server, open_workspace
 from kg.local.run_folder import RunFolder
@@ -50,9 +49,7 @@ def wait_until(condition: Callable[[], object], what: str) -> float:
 
 class Trial:
     def __init__(self, folder: Path, home: Path, engine: str) -> None:
-        for name in [name for name in os.environ if name.startswith(("NEO4J_", "DANCEKG_"))]:
-            del os.environ[name]
-        os.environ |= {"DANCEKG_HOME": str(home), "DANCEKG_REQUESTS_PER_SECOND": "10000"}
+        work_in(home)
         self.folder, self.engine = folder, engine
         self.workspace = open_workspace()
         self.acknowledged: dict[str, list] = {kind: [] for kind in self.writes()}
