@@ -39,11 +39,14 @@ class Contents:
     notices: list[str]
 
     def describe(self) -> str:
-        rows = "".join(
-            f", {count:,} {table.replace('_', ' ')}" for table, count in self.rows.items() if count
-        )
-        held = f"{self.nodes:,} nodes, {self.links:,} links{rows} and {self.files:,} files"
-        return "\n".join([f"{self.file}, of {self.created_at}: {held}.", *self.notices])
+        counts = {
+            "nodes": self.nodes,
+            "links": self.links,
+            **dict(sorted(self.rows.items())),
+            "files": self.files,
+        }
+        lines = [f"  {name.replace('_', ' ')}: {count:,}" for name, count in counts.items() if count]
+        return "\n".join([f"{self.file}, of {self.created_at}", *lines, *self.notices])
 
 
 def back_up(services: Services, path: Path, *, replace: bool = False) -> Contents:
