@@ -34,9 +34,9 @@ def estimates(benchmark: Benchmark, tested: Array) -> dict[str, Array]:
     graph = benchmark.graph
     scorer = train_model(graph, benchmark.validation, Settings()).on(graph)
     texts, labelled = graph.modalities["text"], graph.levels != NO_LEVEL
-    regression = LogisticRegressionCV(Cs=[1, 10, 100, 1000], max_iter=500).fit(
-        texts[labelled], graph.levels[labelled]
-    )
+    regression = LogisticRegressionCV(
+        Cs=[1, 10, 100, 1000], max_iter=500, l1_ratios=[0], scoring="accuracy", use_legacy_attributes=False
+    ).fit(texts[labelled], graph.levels[labelled])
     edgeless = Adjacency(graph.keeping(graph.counts < 0))
     return {
         "Whole model": scorer.level_probabilities(tested),

@@ -130,7 +130,7 @@ class _Run:
         # All gradients lie in one tensor, so that the workers add them up in one call.
         sizes = [weight.numel() for weight in weights]
         self.gradients = torch.zeros(sum(sizes), device=device())
-        for weight, gradient in zip(weights, self.gradients.split(sizes), strict=True):
+        for weight, gradient in zip(weights, torch.split(self.gradients, sizes), strict=True):
             weight.grad = gradient.view_as(weight)
         self.epoch, self.stale, self.best_score = 0, 0, 0.0
 

@@ -87,18 +87,18 @@ class _Likeness:
 
     def kernels(self, rows: Array, columns: Array) -> Array:
         """(KERNELS, rows, columns)"""
-        texts, in_style, degrees, facts, circles = (
-            each[rows] @ each[columns].T
-            for each in (self._texts, self._texts_in_style, self._degrees, self._facts, self._circles)
+        texts, in_style, degrees = (
+            each[rows] @ each[columns].T for each in (self._texts, self._texts_in_style, self._degrees)
         )
+        facts, circles = ((each[rows] @ each[columns].T).toarray() for each in (self._facts, self._circles))
         halves = np.square(self._degrees).sum(1) / 2
         return np.stack(
             [
                 texts,
                 in_style**3,
                 np.exp(degrees - halves[rows, None] - halves[columns]),
-                facts.toarray() ** 3,
-                circles.toarray(),
+                facts**3,
+                circles,
                 self._groups[rows, None] == self._groups[columns],
             ]
         )

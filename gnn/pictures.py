@@ -68,7 +68,7 @@ def _encode(frames: "Iterable[Image]") -> Array:
     from PIL import ImageOps
 
     # Padded and not cropped, which would cut a standing dancer's head and feet off.
-    colours = np.stack([ImageOps.pad(frame.convert("RGB"), (SIDE, SIDE)) for frame in frames]) / 255
+    colours = np.array([ImageOps.pad(frame.convert("RGB"), (SIDE, SIDE)) for frame in frames]) / 255
 
     import torch
     from transformers.image_utils import IMAGENET_DEFAULT_MEAN, IMAGENET_DEFAULT_STD
