@@ -5,7 +5,6 @@ python -m benchmarks.web [--db embedded|neo4j]
 
 import argparse
 import csv
-import os
 import random
 import shutil
 import statistics
@@ -14,8 +13,8 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from benchmarks.interfaces import DANCEKG, command, write_syllabus
 from benchmarks.traffic import serving
+from benchmarks.workbench import DANCEKG, command, work_in, write_syllabus
 
 ENTITIES, LINKS, HUB_NEIGHBOURS = 12_584, 53_217, 2000
 VISITS, SEARCHES = 5, 10
@@ -114,8 +113,7 @@ def main() -> None:
     options = parser.parse_args()
     chance = random.Random(0)
     with tempfile.TemporaryDirectory() as folder:
-        os.environ.pop("NEO4J_URI", None)
-        os.environ["DANCEKG_HOME"] = folder
+        work_in(folder)
         names = write_graph(sheet := Path(folder) / "syllabus.csv", chance)
         command("db", "start", options.db)
         try:

@@ -48,3 +48,8 @@ def style_summaries(catalogue: Catalogue) -> list[StyleSummary]:
         for style in catalogue.of_class(STYLE)
     ]
     return sorted(summaries, key=lambda summary: (-summary.moves, fold(summary.style.name)))
+
+
+def moves_without_style(catalogue: Catalogue) -> list[Entry]:
+    moves = (move for move in catalogue.of_class(MOVE) if not move.style_ids and move.kind != "drill")
+    return sorted(moves, key=lambda move: fold(move.name))

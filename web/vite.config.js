@@ -30,6 +30,10 @@ export default defineConfig({
     license: { fileName: "licences.txt" },
   },
   server: {
-    proxy: { "/graphql": { target: server, ws: true }, "/signin": server, "/files": server },
+    proxy: {
+      "/graphql": { target: server, ws: true },
+      "/signin": { target: server },
+      "/files": { target: server },
+    },
   },
 });

@@ -45,6 +45,16 @@ class ExploringQueries:
         )
         return page.of(summaries, StyleSummary.of)
 
+    @strawberry.field(description="The moves that belong to no style, by name. Drills are left out.")
+    async def moves_without_style(
+        self, info: Info, first: First = 50, after: After = None
+    ) -> Connection[Entity]:
+        page, graph = Page.asked(info, first, after), await info.context.graph()
+        moves = await asyncio.to_thread(
+            graph.cached, "styleless moves", lambda: overview.moves_without_style(graph.catalogue)
+        )
+        return page.of(moves, Entity.of)
+
     @strawberry.field(description="The levels that moves have, the easiest first.")
     async def move_levels(self, info: Info) -> list[str]:
         graph = await info.context.graph()

@@ -14,6 +14,7 @@ def test_a_sign_in_link_works_once_and_signing_out_ends_its_token(studio, page, 
     page.get_by_role("button", name="Menu").click()
     page.get_by_role("button", name="Sign out").click()
     expect(page.get_by_role("button", name="Sign in")).to_be_visible()
+    assert page.evaluate("localStorage.length") == 0
     page.goto(link)
     expect(page.get_by_role("alert")).to_contain_text("used already")
     studio.check()
@@ -41,3 +42,11 @@ def test_search_works_by_keyboard_and_forgives_a_typo(studio, page, run, tmp_pat
     studio.check()
     page.keyboard.press("Enter")
     expect(page).to_have_url(f"{studio.url}/#/move/move:waltz/natural-turn")
+
+
+def test_a_sheet_with_no_style_is_still_on_the_home_page_and_the_map(studio, page, run, tmp_path):
+    run("ingest", "syllabus", sheet(tmp_path, "Figure,Followed by\nBox,Underarm Turn\nUnderarm Turn,Box\n"))
+    studio.open("#/")
+    expect(page.get_by_role("region", name="Moves without a style").get_by_role("link")).to_have_count(2)
+    page.get_by_role("link", name="Map", exact=True).click()
+    expect(page.locator("canvas")).to_have_attribute("data-settled", "2")

@@ -70,7 +70,14 @@ export function useJob<Result>(): JobRun<Result> {
   const [state, setState] = useState<RunState<Result>>({ running: false });
   const current = useRef<{ id?: string; stop: AbortController } | null>(null);
   // An upload goes on when its view is left, so that the job is still there under Jobs.
-  useEffect(() => () => void (current.current?.id && current.current.stop.abort()), []);
+  const left = useRef(false);
+  useEffect(
+    () => () => {
+      left.current = true;
+      if (current.current?.id) current.current.stop.abort();
+    },
+    [],
+  );
 
   function reset() {
     current.current?.stop.abort();
@@ -87,6 +94,7 @@ export function useJob<Result>(): JobRun<Result> {
     update({ running: true });
     try {
       own.id = await jobId(signal);
+      if (left.current) return undefined;
       const result = await followJob<Result>(own.id, (job) => update({ job }), signal);
       update({ running: false, result });
       return signal.aborted ? undefined : result;

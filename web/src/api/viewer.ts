@@ -1,7 +1,7 @@
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import { gql } from "./client";
-import { isFromLink, setToken } from "./session";
+import { isFromLink } from "./session";
 
 export const VIEWER = "{ viewer { id name role } }";
 const ROLES = ["reader", "teacher", "curator"] as const;
@@ -26,5 +26,7 @@ export function useViewer() {
 export async function signOut(id: string): Promise<void> {
   // The browser forgets the token even when the server cannot be told.
   if (isFromLink()) await gql("mutation ($id: ID!) { revokeToken(id: $id) }", { id }).catch(() => {});
-  setToken(null);
+  // The next person at a shared tablet finds no draft, video or query of the last.
+  localStorage.clear();
+  location.reload();
 }

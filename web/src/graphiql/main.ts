@@ -9,8 +9,8 @@ import { createElement } from "react";
 import { createRoot } from "react-dom/client";
 import { authorization, socketUrl, token } from "../api/session";
 
-const WELCOME = `# Queries run with the token that you signed in with. To try another, put
-# {"Authorization": "Bearer …"} under Headers.
+const WELCOME = `# Queries run with your own token. To try another,
+# put {"Authorization": "Bearer …"} under Headers.
 {
   styleSummaries(first: 5) {
     nodes {

@@ -35,7 +35,7 @@ const TABS: Place[] = [
 ];
 const MENU: Place[] = [
   ["import", "Import", Upload, "teacher"],
-  ["edit", "Add or edit", Pencil, "curator"],
+  ["edit", "Add or edit", Pencil, "teacher"],
   ["review", "Review and retrain", Inbox, "curator"],
   ["jobs", "Jobs", Activity, "teacher"],
 ];

@@ -3,7 +3,7 @@ import { classes } from "./text";
 const STEPS = 8;
 
 /** Load runs from 0 to 100. */
-export const loadWord = (score: number) => (score < 42 ? "light" : score < 63 ? "moderate" : "heavy");
+export const loadWord = (score: number) => (score < 41.5 ? "light" : score < 62.5 ? "moderate" : "heavy");
 
 interface MeterProps {
   score: number | null | undefined;

@@ -3,11 +3,11 @@ import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY
 import { pointer, select } from "d3-selection";
 import { zoom, zoomIdentity } from "d3-zoom";
 import { isAtLevel, keyOf, type Graph } from "./graph";
-import { paint, paintColumns, type Dot, type Line } from "./painting";
+import { CROWD, paint, paintColumns, type Dot, type Line } from "./painting";
 
 // The layout is worked out in slices this long, between which the page answers.
 const SLICE_MILLISECONDS = 10;
-const [FEW, CROWD] = [7, 300];
+const FEW = 7;
 const REACH_PIXELS = 22;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
@@ -133,7 +133,10 @@ export class Chart {
         "x",
         forceX<Dot>((dot) => places.get(dot) ?? 0).strength((dot) => (places.has(dot) ? 0.4 : 0.06 / wide)),
       )
-      .force("y", forceY().strength(0.06 * (places.size ? 1 : wide)))
+      .force(
+        "y",
+        forceY<Dot>().strength((dot) => (degree(dot) ? 0.06 : 0.16) * (places.size ? 1 : wide)),
+      )
       .alphaDecay(crowded ? 0.12 : 0.02);
     if (changed || arranged !== columns.size) this.forces.alpha(old.size ? 0.6 : 1);
     this.fitting ||= changed;

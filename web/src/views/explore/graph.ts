@@ -35,9 +35,9 @@ const AROUND = `query ($id: ID!, $after: String) {
 const PREDICTED = `query ($id: String!) {
   missingLinks(entity: $id, first: 6) { relation probability why head { ${ENTITY} } tail { ${ENTITY} } }
 }`;
-const STYLE = `query ($id: String!) {
+const STYLE = `query ($id: String) {
   entities(style: $id, classes: [MOVE], kind: "", first: 200) { totalCount nodes { ${ENTITY}
-    neighbours(relations: [FOLLOWED_BY, PREREQUISITE_OF, HAS_STEP], direction: OUT, first: 40) {
+    neighbours(relations: [FOLLOWED_BY, PREREQUISITE_OF, HAS_STEP], direction: OUT, first: 90) {
       nodes { relation allowed entity { id } }
     }
   } }
@@ -78,8 +78,8 @@ export async function predictedAround(id: string): Promise<Link[]> {
     });
 }
 
-/** A style's moves and the links among them. */
-export async function wholeStyle(id: string): Promise<Graph & { total: number }> {
+/** A style's moves and the links among them. With null, the moves of any style or none. */
+export async function wholeStyle(id: string | null): Promise<Graph & { total: number }> {
   type Move = Entity & { neighbours: { nodes: Neighbour[] } };
   const { entities } = await gql<{ entities: { totalCount: number; nodes: Move[] } }>(STYLE, { id });
   const moves = new Map(entities.nodes.map((move) => [move.id, move]));

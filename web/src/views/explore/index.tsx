@@ -26,7 +26,7 @@ export default function Explore({ id, params }: ViewProps) {
   const levels = useQuery<{ moveLevels: string[] }>("{ moveLevels }").data?.moveLevels ?? [];
   const selected = map.graph.nodes.find((node) => node.id === (params.get("at") ?? id));
 
-  if (base.data?.id === "") {
+  if (base.data?.id === "" && !base.data.total) {
     const action = teaches && (
       <Button kind="primary" icon={Upload} href="#/import">
         Import your syllabus
@@ -44,7 +44,7 @@ export default function Explore({ id, params }: ViewProps) {
     <div class="explore-filters">
       <StyleSelect
         value={filters.style || (base.data?.id ?? "")}
-        none={id ? "Any style" : undefined}
+        none={id || base.data?.id === "" ? "Any style" : undefined}
         onChange={(style) =>
           setParams(id ? { style } : { style, open: null, at: null, from: null, to: null })
         }

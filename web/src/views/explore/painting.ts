@@ -49,6 +49,8 @@ const MAX_LABELS = 120;
 const LABEL_LETTERS = 32;
 // Past this many lines, arrowheads and bends only cost time.
 const DETAILED_LINES = 600;
+/** Past this many dots, the layout is rougher and the names are sparser. */
+export const CROWD = 300;
 
 export function paint(
   pen: CanvasRenderingContext2D,
@@ -64,21 +66,15 @@ export function paint(
   pen.lineJoin = "round";
   const place = (dot: Dot) => view.apply([dot.x, dot.y]);
   const size = (dot: Dot) => Math.max(dot.radius * Math.min(view.k, 1.2), 2);
-  const detailed = lines.length <= DETAILED_LINES;
+  const crowded = dots.length > CROWD;
 
   for (const line of lines) {
     const [[x1, y1], [x2, y2]] = [place(line.source), place(line.target)];
     const { basis, relation } = line.link;
     const lit = focus.lines.has(line);
-    pen.globalAlpha = !detailed
-      ? lit
-        ? 0.14
-        : 0.05
-      : lit
-        ? 0.95
-        : focus.dots.size
-          ? 0.1
-          : Math.min(0.5, 0.16 + 30 / lines.length);
+    const detailed = (lit ? focus.lines.size : lines.length) <= DETAILED_LINES;
+    const usual = Math.min(0.5, 0.1 + 35 / lines.length);
+    pen.globalAlpha = lit && detailed ? 0.95 : focus.dots.size && !lit ? usual / 2.5 : usual;
     pen.strokeStyle = pen.fillStyle = basis === "predicted" ? PREDICTED_COLOUR : relationColour(relation);
     pen.lineWidth = detailed && lit ? 1.8 : 1;
     pen.setLineDash(DASHES[basis]);
@@ -137,16 +133,16 @@ export function paint(
     if (x < 0 || y < 0 || x > width || y > height) continue;
     const { name } = dot.entity;
     const label = name.length > LABEL_LETTERS ? `${name.slice(0, LABEL_LETTERS - 1)}…` : name;
-    const half = label.length * 3.4 + (detailed ? 2 : 24);
+    const half = label.length * 3.4 + (crowded ? 24 : 2);
     const middle = Math.min(Math.max(x, half), width - half);
     const row = [y + size(dot) + 13, y - size(dot) - 12].find(
       (row) =>
         !taken.some(
-          (box) => Math.abs(box[0] - middle) < box[2] + half && Math.abs(box[1] - row) < (detailed ? 15 : 40),
+          (box) => Math.abs(box[0] - middle) < box[2] + half && Math.abs(box[1] - row) < (crowded ? 40 : 15),
         ),
     );
     if (row === undefined) continue;
-    pen.globalAlpha = isLit(dot) ? 1 : 0.4;
+    pen.globalAlpha = isLit(dot) ? 1 : 0.55;
     pen.strokeText(label, middle, row);
     pen.fillText(label, middle, row);
     if (taken.push([middle, row, half]) === MAX_LABELS) break;

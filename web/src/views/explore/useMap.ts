@@ -34,7 +34,7 @@ function remembering<T>(load: (id: string) => Promise<T>): (id: string) => Promi
 async function styleMap(style: string) {
   type Largest = { styleSummaries: { nodes: { style: { id: string } }[] } };
   const id = style || (await gql<Largest>(LARGEST)).styleSummaries.nodes[0]?.style.id;
-  return id ? { id, ...(await wholeStyle(id)) } : { id: "", nodes: [], links: [], total: 0 };
+  return { id: id ?? "", ...(await wholeStyle(id ?? null)) };
 }
 
 /** What the link asks to see: one entity or a whole style, what was opened from there, and a path. */

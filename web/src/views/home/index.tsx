@@ -12,8 +12,14 @@ interface Summary {
   levels: { level: string | null; moves: number }[];
 }
 
+interface Overview {
+  styleSummaries: { totalCount: number; nodes: Summary[] };
+  movesWithoutStyle: { nodes: Pick<Entity, "id" | "name" | "level">[] };
+}
+
 const STYLES = `query ($first: Int!) {
   styleSummaries(first: $first) { totalCount nodes { style { id name } moves levels { level moves } } }
+  movesWithoutStyle(first: 200) { nodes { id name level } }
 }`;
 
 const TASKS = [
@@ -30,10 +36,11 @@ export default function Home({ params }: { params: URLSearchParams }) {
   useTitle("Moves");
   const teaches = useViewer().can("teacher");
   const all = params.has("all");
-  const query = useQuery<{ styleSummaries: { totalCount: number; nodes: Summary[] } }>(STYLES, {
+  const query = useQuery<Overview>(STYLES, {
     first: all ? 1000 : 48,
   });
-  const empty = query.data?.styleSummaries.totalCount === 0;
+  const loose = query.data?.movesWithoutStyle.nodes ?? [];
+  const empty = query.data?.styleSummaries.totalCount === 0 && !loose.length;
   return (
     <div class="page">
       <header class="home-hero on-stage">
@@ -74,27 +81,44 @@ export default function Home({ params }: { params: URLSearchParams }) {
           ))}
         </nav>
       )}
+      {loose.length > 0 && (
+        <Card bare title="Moves without a style">
+          <Capped items={loose} first={24}>
+            {(shown) => (
+              <div class="row">
+                {shown.map((move) => (
+                  <a key={move.id} class="chip" href={entityHref(move)}>
+                    {move.name} {move.level && <small>{move.level}</small>}
+                  </a>
+                ))}
+              </div>
+            )}
+          </Capped>
+        </Card>
+      )}
       <Loaded query={query}>
         {({ styleSummaries: { nodes, totalCount } }) =>
           empty ? (
             <NoStyles teaches={teaches} />
           ) : (
-            <Card bare title="Styles">
-              <Capped items={nodes.toSorted(byName)} first={200}>
-                {(shown) => (
-                  <div class="grid home-styles">
-                    {shown.map((summary) => (
-                      <StyleTile key={summary.style.id} {...summary} />
-                    ))}
+            totalCount > 0 && (
+              <Card bare title="Styles">
+                <Capped items={nodes.toSorted(byName)} first={200}>
+                  {(shown) => (
+                    <div class="grid home-styles">
+                      {shown.map((summary) => (
+                        <StyleTile key={summary.style.id} {...summary} />
+                      ))}
+                    </div>
+                  )}
+                </Capped>
+                {!all && totalCount > nodes.length && (
+                  <div>
+                    <Button href="#/?all=1">Show more of {plural(totalCount, "style")}</Button>
                   </div>
                 )}
-              </Capped>
-              {!all && totalCount > nodes.length && (
-                <div>
-                  <Button href="#/?all=1">Show more of {plural(totalCount, "style")}</Button>
-                </div>
-              )}
-            </Card>
+              </Card>
+            )
           )
         }
       </Loaded>
