@@ -106,7 +106,7 @@ def main() -> None:
             enrol(own := figures[:200], chance)
             seconds = timed(lambda: command("plan", own[0][0], "--style", own[0][1], "--json"))
             print(f"{'dancekg plan':24} {seconds:6.2f} s")
-            with serving([DANCEKG, "serve", "--port", "0"], DANCEKG_LOG_LEVEL="WARNING") as server:
+            with serving([DANCEKG, "serve", "--port", "0"], DANCEKG_LOG_LEVEL="warning") as server:
                 time_queries(server.url, figures, own, chance)
         finally:
             command("db", "stop")

@@ -9,6 +9,7 @@ import typer
 from dancekg.commands.graph import LimitOption, StyleOption
 from dancekg.commands.planning import ClassOption
 from dancekg.output import JsonFlag, emit, remark, table
+from runtime.errors import BadInputError
 from teach.learners.ages import AgeBand
 
 if TYPE_CHECKING:
@@ -244,6 +245,8 @@ def export(
     from teach.learners.privacy import export_learner
     from teach.viewer import OWNER
 
+    if output.suffix.lower() != ".zip":
+        raise BadInputError(f"{output} would hold a zip archive.", "Give a file name that ends in .zip.")
     with open_services() as services:
         held = export_learner(services, OWNER, learner, output)
     emit(held, as_json, lambda: f"Wrote {output} ({held.describe()}).")

@@ -166,7 +166,7 @@ def _notes(group: Group, items: Sequence[Item]) -> Iterator[str]:
             yield f"It starts from the beginning, because no move is on record as known{whole}."
     if any(item.ground is Ground.INFERRED for item in items):
         yield (
-            "Items marked as inferred are no stated prerequisites. "
+            "Items marked as inferred are not stated prerequisites. "
             "They were chosen from the syllabus's levels, transitions and names."
         )
     for dancer in group.dancers:

@@ -21,7 +21,7 @@ Value = TypeVar("Value")
 Batch = tuple[str | None, Kind]
 
 _SKILL_LOAD = Load(25)
-_CUES = {"cue": "", "leader_cue": "Leader: ", "follower_cue": "Follower: ", "start_foot": "Start on: "}
+_CUES = {"cue": "", "leader_cue": "Leader: ", "follower_cue": "Follower: ", "start_foot": "Start on "}
 _TEACHING = (Relation.TEACHES, Relation.CORRECTS, Relation.RELATED_TO)
 _RESOURCE_ORDER = {"video": 0, "recording": 1}
 _RESOURCES_KEPT = 3

@@ -117,7 +117,7 @@ def _merits(group: Group, topic: Topic, predicted: Predicted) -> Iterator[tuple[
     if needs := curriculum.needs(topic.id):
         yield in_order + 0.03, Reason(f"What it needs is learned: {names(needs)}.")
     elif stage:
-        yield in_order, Reason(f"There is a footing for {topic.level} figures.", Ground.INFERRED)
+        yield in_order, Reason(f"Enough is learned to start on {topic.level} figures.", Ground.INFERRED)
     else:
         yield in_order, Reason("The syllabus asks for nothing before it.")
     if leaders := [key for key in curriculum.leaders(topic.id) if key in learned]:
