@@ -143,6 +143,8 @@ def test_graphiql_runs_a_query_and_a_subscription_with_the_stored_token(studio, 
         "(editor, text) => editor.CodeMirror.setValue(text)",
         f'subscription {{ job(id: "{job}") {{ status }} }}',
     )
+    # GraphiQL parses and stores the text a moment after it changes.
+    page.wait_for_function("() => localStorage.getItem('graphiql:query')?.startsWith('subscription')")
     with page.expect_websocket():
         page.get_by_role("button", name="Execute query").click()
     expect(result).to_contain_text("DONE")
