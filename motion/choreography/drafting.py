@@ -20,20 +20,27 @@ JOIN = np.array([60, 28], np.float32)
 # Being unlike the theme's leading figure, and the leading arms' own body being unlike the leading body.
 THEME = np.array([36, 44], np.float32)
 KINSHIP = 5
+# A figure that no other style has.
+TYPICAL = 4
+# Leading arms that are unlike most, which give a theme its face.
+BOLD = 2.5
 # Arms that differ from the body's own by up to NEW_ENOUGH metres, and that suit its trunk.
-NEW_ARMS, NEW_ENOUGH, SAME_PIECE, MISFIT = 45, 0.5, 8, 7
+NEW_ARMS, NEW_ENOUGH, SAME_PIECE, MISFIT = 50, 0.5, 8, 7
 # The leading choreography in a phrase's second half.
-CHANGE = np.array([5, 8], np.float32)
+CHANGE = np.array([14, 16], np.float32)
 # A figure, a choreography and a side of the body that the last phrase had.
-STALE, STALE_PIECE, SAME_SIDE = 2.8, 7, 10
+STALE, STALE_PIECE, SAME_SIDE = 3.2, 10, 10
 # Vigour: at the song's usual energy, and for each unit of energy more.
 VERVE, ENERGY = 0.33, 2.5
 # Another tempo than the recorded one, a jolt, and standing for more than _MOSTLY of a figure.
-TEMPO, JOLT, FREEZING = 1, 0.08, 15
+TEMPO, JOLT, FREEZING = 1, 0.08, 10
 # A square metre: from the centre, beyond a metre from it, and from where the phrase must end.
 STAGE, OFF_STAGE, ARRIVAL = 0.3, 15, 40
 # A figure of free dance leads a theme this much less often than one of a basic move.
-FREE_DANCE = 0.3
+FREE_DANCE = 0.75
+# Leading a theme with floor work, or with arms that move less than _SLEEPY metres a count.
+NO_LEAD = 8
+_SLEEPY = 0.15
 _MOSTLY = 0.8
 # A join that is nearer than this many metres is closed unseen.
 _SEAMLESS = 0.05
@@ -75,10 +82,14 @@ class Brief:
 class Drafter:
     def __init__(self, model: Choreographer, streams: Streams, allowed: NDArray[np.bool_]) -> None:
         self._model, self._streams, self._vocabulary = model, streams, streams.vocabulary
-        self._barred = np.where(allowed, 0, _NEVER).astype(np.float32)
+        self._unwanted = np.where(allowed, -TYPICAL * self._vocabulary.typical, _NEVER).astype(np.float32)
         shown = self._vocabulary.shown
         self._advanced = shown[:, -1] / shown.sum(axis=1).clip(1)
         self._usual = np.log((shown.sum(axis=1) - FREE_DANCE * shown[:, -1]).clip(0.1))
+        # Floor work out of a free dance is a moment's effect, and no theme.
+        self._usual -= NO_LEAD * streams.on_hands * self._advanced
+        self._striking = BOLD * streams.unlikeness[ARMS].mean(axis=1)
+        self._striking -= NO_LEAD * (streams.pace[ARMS] < _SLEEPY)
         pace = np.log(streams.pace + 0.05)
         self._vigour = (pace - pace[:, allowed].mean(axis=1, keepdims=True)) / 0.4
         # Below some vigour, calmer is only stiller.
@@ -90,8 +101,9 @@ class Drafter:
         """(count, slots, 2) tokens. `ease` above 0 favours calm, basic and repeated figures."""
         streams, pieces = self._streams, self._vocabulary.pieces
         lively = (VERVE + ENERGY * (brief.energy[:, None, None] - 0.5)) * self._vigour - ease * self._hardness
-        wanted = lively - self._unsuited(brief.slots)[:, None] - self._barred
+        wanted = lively - self._unsuited(brief.slots)[:, None] - self._unwanted
         liking = brief.theme + self._usual + wanted.mean(axis=0)
+        liking[ARMS] += self._striking
         lead = liking[BODY].argmax()
         # The leading arms come from a body that moved like the leading one.
         leads = [lead, (liking[ARMS] - KINSHIP * streams.unlikeness[BODY, lead]).argmax()]

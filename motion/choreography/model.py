@@ -23,6 +23,7 @@ SHIPPED = Path(__file__).with_name("choreographer.safetensors")
 FIGURES_A_PHRASE = 4
 # Where there is no figure: before the first, or in the recipe of a move that was not learned.
 NONE = -1
+_NEIGHBOURS = 15
 SETTING_SIZE = len(STYLES) + FIGURES_A_PHRASE + 2
 
 
@@ -59,6 +60,8 @@ class Vocabulary:
     shown: Array
     pieces: Indices
     bpm: Array
+    # The share of the nearest tokens, of all styles, that are this style's.
+    typical: Array
     recipes: Indices
 
     @cached_property
@@ -107,8 +110,17 @@ class Choreographer:
             np.tile(shown, (2, 1)),
             np.tile(self.arrays["pieces"][style], 2).astype(np.intp),
             np.tile(bpm, 2),
+            np.tile(self._typical(style, len(codes)), 2),
             self.arrays["recipes"][style].astype(np.intp),
         )
+
+    def _typical(self, style: int, size: int) -> Array:
+        features = self._weight("features")
+        everything = np.concatenate(features)
+        distances = (everything**2).sum(axis=1) - 2 * features[style, :size] @ everything.T
+        nearest = distances.argpartition(_NEIGHBOURS, axis=1)[:, :_NEIGHBOURS]
+        share: Array = (nearest // (2 * size) == style).mean(axis=1, dtype=np.float32)
+        return share
 
     def logits(self, vocabulary: Vocabulary, last_two: Indices, known: Array) -> Array:
         """(paths, tokens), for paths that end in `last_two` (paths, 2), in the setting `known`."""
