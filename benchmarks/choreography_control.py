@@ -1,10 +1,11 @@
 """Whether routines keep their load ceilings, judged by the scorer of `dancekg load`.
 
-Usage: python benchmarks/choreography_control.py
+Usage: python benchmarks/choreography_control.py [CEILING]...
 
 Each style gets each ceiling at three tempi, on 30 seconds of uneven beats with a section that returns.
 """
 
+import sys
 import time
 from dataclasses import replace
 
@@ -17,7 +18,7 @@ from motion.load.scoring import score_motion
 from motion.music.song import Section, Song
 from motion.recognition.labels import STYLES
 
-CEILINGS = (None, 70, 60, 50, 45, 40, 35, 30)
+CEILINGS = (None, 60, 50, 42, 35)
 TEMPI_AND_METRES = ((85, 3), (120, 4), (170, 4))
 
 
@@ -32,13 +33,14 @@ def song_at(bpm, metre, rng):
 def main():
     rng = np.random.default_rng(0)
     songs = [song_at(*rhythm, rng) for rhythm in TEMPI_AND_METRES]
-    for ceiling in CEILINGS:
+    for ceiling in [float(word) for word in sys.argv[1:]] or CEILINGS:
         started, routines, refused = time.process_time(), [], 0
         for song in songs:
             for style in STYLES:
                 try:
                     routines.append((song, compose(song, Request(style, max_load=ceiling))))
-                except UnmetRequestError:
+                except UnmetRequestError as error:
+                    print(f"  Refused at {song.bpm:.0f} bpm: {error.cause}")
                     refused += 1
         seconds = (time.process_time() - started) / (len(routines) + refused)
         loads = [

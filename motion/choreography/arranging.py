@@ -163,6 +163,10 @@ class Arranger:
         tokens: Indices = drafts[(loads == part.sketch_load).argmax()]
         return tokens
 
+    @property
+    def easiest_load(self) -> float:
+        return float(self._loops.loads.min())
+
     @cached_property
     def _loops(self) -> Loops:
         return Loops(self._streams, self.allowed, self._usual_slots, self._loads)

@@ -1,16 +1,15 @@
 """A routine for a song, and one of its phrases made anew."""
 
 import zlib
-from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from motion.choreography.arranging import Arranger, Part
+from motion.choreography.ceilings import MARGIN, within_ceilings
 from motion.choreography.cues import cue_of
 from motion.choreography.joining import Stretch
-from motion.choreography.loads import phrase_loads
 from motion.choreography.model import SHIPPED, Choreographer, load_choreographer
 from motion.choreography.opening import opening_frames
 from motion.choreography.outline import around_the_counts, outline, part_of, set_moves
@@ -29,16 +28,11 @@ from motion.choreography.timing import (
 from motion.clip import Motion, check_length
 from motion.music.song import Song
 from motion.recognition.labels import MOVES_A_STYLE, STYLES
-from motion.skeleton import JOINT_COUNT, Array
+from motion.skeleton import JOINT_COUNT
 from runtime.errors import BadInputError
 
-_ROUNDS = 6
 # The fixed frames on either side of new ones that bear on their load.
 _CONTEXT = 3 * FPS
-# How far below its ceiling a phrase is aimed, and how much further after each miss.
-_MARGIN = 1.0
-# When the easiest sketch is this far above the ceiling, no neighbour will bring it under.
-_HOPELESS = 3
 
 
 def compose(song: Song, request: Request, weights: Path = SHIPPED) -> Routine:
@@ -63,7 +57,7 @@ def _composed(model: Choreographer, song: Song, request: Request, half_time: boo
     ceilings = request.ceilings(len(spans))
     joints = np.empty((frame_at(song.seconds), JOINT_COUNT, 3), np.float32)
     opening, given = (None, 0) if request.opening is None else opening_frames(request.opening, song)
-    parts = outline(song, spans, ceilings - _MARGIN, half_time, given, request.repeat)
+    parts = outline(song, spans, ceilings - MARGIN, half_time, given, request.repeat)
     set_moves(parts, spans, song, request, arranger)
     lead_in, tail = around_the_counts(song, list(parts.values()))
     stretch = Stretch(0, len(joints))
@@ -78,7 +72,7 @@ def _composed(model: Choreographer, song: Song, request: Request, half_time: boo
         joints[stretch.first :] = arranger.dance([*lead_in, *parts.values(), *tail], stretch)
         return Motion(joints, FPS, beats=song.beats)
 
-    motion, loads = _within(ceilings, dance, parts, spans, request)
+    motion, loads = within_ceilings(ceilings, dance, parts, spans, arranger)
     numbers = {part: index + 1 for index, part in parts.items()}
     phrases, edges = [], song.edges
     for index, span in enumerate(spans):
@@ -118,13 +112,13 @@ def redo(routine: Routine, song: Song, request: Request, phrase: int, weights: P
     arranger = Arranger(load_choreographer(weights), request, usual_slots(song, routine.half_time), rng)
     spans = [Span(p.first_beat, p.first_beat + p.counts, p.section) for p in routine.phrases]
     ceilings = request.ceilings(len(spans))
-    part = part_of(song, song.edges, spans[phrase - 1], routine.half_time, ceilings[phrase - 1] - _MARGIN)
+    part = part_of(song, song.edges, spans[phrase - 1], routine.half_time, ceilings[phrase - 1] - MARGIN)
 
     def dance() -> Motion:
         joints[first:end] = arranger.dance([part], stretch)
         return replace(routine.motion, joints=joints)
 
-    motion, loads = _within(ceilings, dance, {phrase - 1: part}, spans, request)
+    motion, loads = within_ceilings(ceilings, dance, {phrase - 1: part}, spans, arranger)
     steps = _steps(part, spans[phrase - 1], motion, arranger)
     phrases = [
         replace(p, load=float(load), repeats=None if p.repeats == phrase else p.repeats)
@@ -132,53 +126,6 @@ def redo(routine: Routine, song: Song, request: Request, phrase: int, weights: P
     ]
     phrases[phrase - 1] = replace(phrases[phrase - 1], steps=steps, move=None, repeats=None, given=False)
     return replace(routine, motion=motion, phrases=tuple(phrases))
-
-
-def _within(
-    ceilings: Array,
-    dance: Callable[[], Motion],
-    parts: Mapping[int, Part],
-    spans: Sequence[Span],
-    request: Request,
-) -> tuple[Motion, Array]:
-    """Dances, scores the finished motion, and has the phrases that are too hard chosen again."""
-    free = {index: part.origin or part for index, part in parts.items() if not (part.origin or part).move}
-    lowest = np.full(len(spans), np.inf)
-    for attempt in range(_ROUNDS):
-        motion = dance()
-        loads = phrase_loads(motion, spans)
-        lowest = np.minimum(lowest, loads)
-        over = np.flatnonzero(loads > ceilings)
-        if not len(over):
-            return motion, loads
-        hopeless = any(
-            index in free and free[index].sketch_load > ceilings[index] + _HOPELESS for index in over
-        )
-        if hopeless or not any(other in free for index in over for other in (index - 1, index, index + 1)):
-            break
-        for index in over.tolist():
-            # What surrounds a phrase adds to its load, so its neighbours may have to give way too.
-            alone = index in free and attempt < _ROUNDS // 2
-            near = [index] if alone else [index - 1, index, index + 1]
-            for part in (free[other] for other in near if other in free):
-                excess = loads[index] - ceilings[index]
-                part.aim, part.tokens = min(part.aim, part.sketch_load - excess - _MARGIN), None
-    worst = int(over[(lowest - ceilings)[over].argmax()])
-    found = f"a load of {loads[worst]:.1f}, above the ceiling of {ceilings[worst]:.3g}."
-    if worst in free:
-        raise CeilingError(
-            f"The easiest {request.style} found for phrase {worst + 1} has {found}",
-            "Raise the ceiling, or choose a calmer style or a slower song.",
-        )
-    if worst not in parts:
-        raise UnmetRequestError(
-            f"Phrase {worst + 1}, which is to stay as it is, has {found}", "Raise the ceiling."
-        )
-    move = (parts[worst].origin or parts[worst]).move
-    raise CeilingError(
-        f"{move_name(request.style, move or 0)}, which is to be included, has {found}",
-        "Raise the ceiling, or leave the move out.",
-    )
 
 
 def _steps(part: Part, span: Span, motion: Motion, arranger: Arranger) -> tuple[Step, ...]:

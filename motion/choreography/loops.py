@@ -17,8 +17,8 @@ from motion.skeleton import Array
 _SCORED = 120
 # A loop that pauses for more than this share of its time is standing, not dancing.
 _MOST_STILLNESS = 0.5
-# In nats: a metre of drift in each round, and a point of load that is left unused.
-_DRIFT, _UNUSED = 20, 0.25
+# In nats: a metre of drift in each round, a point of load that is left unused, and a figure spent standing.
+_DRIFT, _UNUSED, _STILL = 20, 0.25, 12
 
 
 class Loops:
@@ -33,8 +33,8 @@ class Loops:
         one, other = (slot.counts for slot in (slots[0], slots[1 % len(slots)]))
         costs = join_costs(streams.joins[one]).sum(axis=0) + join_costs(streams.joins[other]).sum(axis=0).T
         costs += _DRIFT * np.linalg.norm(streams.travel[one][:, None] + streams.travel[other], axis=-1)
-        moving = (streams.speeds * slots[0].bpm / 60 < PAUSE).mean(axis=1) < _MOST_STILLNESS
-        unfit = 1e3 * ~moving + 1e6 * ~allowed
+        still = (streams.speeds * slots[0].bpm / 60 < PAUSE).mean(axis=1)
+        unfit = _STILL * still + 1e3 * (still > _MOST_STILLNESS) + 1e6 * ~allowed
         costs += unfit[:, None] + unfit
         unmirrored = np.flatnonzero(allowed[: len(mirrors) // 2])
         first = unmirrored[costs[unmirrored].min(axis=1).argsort()[:_SCORED]]
