@@ -66,6 +66,7 @@ def studio(services):
     return services
 
 
+@pytest.mark.one_engine
 def test_words_find_an_unlabelled_recording_and_a_recording_finds_its_move(
     studio, run, graphql, tmp_path, monkeypatch
 ):
@@ -130,6 +131,7 @@ def test_every_part_of_the_network_learns_from_a_workspaces_graph(studio, run, t
     assert not torch.allclose(full[gains], gradients(replace(graph, counts=0 * graph.counts))[gains])
 
 
+@pytest.mark.one_engine
 def test_pictures_are_matched_by_name_encoded_once_and_bad_ones_named(
     studio, run, graphql, tmp_path, monkeypatch
 ):
@@ -164,6 +166,7 @@ def test_pictures_are_matched_by_name_encoded_once_and_bad_ones_named(
     assert images(studio).keys() == {"resource:motion/IMG_1110", "style:tap"}
 
 
+@pytest.mark.one_engine
 def test_thumbnails_are_fetched_once_and_only_when_asked(services, run, monkeypatch):
     asked = []
 
@@ -190,6 +193,7 @@ def test_thumbnails_are_fetched_once_and_only_when_asked(services, run, monkeypa
     assert images(services).keys() == {videos[0].id}
 
 
+@pytest.mark.one_engine
 def test_a_frozen_graph_keeps_its_counts_and_skeletons_and_gives_no_name_away(studio, run, tmp_path):
     figures = [Entity(MOVE, f"Turn\t{letter}", "Waltz") for letter in "ABCDEFGH"]
     links = [Link(one, Relation.FOLLOWED_BY, other, seen={"": 2}) for one in figures for other in figures]

@@ -83,6 +83,7 @@ def test_the_gap_is_found_and_explained_by_real_edges(trained, run):
     assert GAP.tail.key not in {link.tail_id for link in predictions.missing_links(trained, GAP.head.key)}
 
 
+@pytest.mark.one_engine
 @pytest.mark.parametrize("edit", ["DELETE link", "SET link.allowed = false"])
 def test_no_reason_cites_an_edge_that_a_curator_has_taken_back(trained, run, edit):
     def reasons():
