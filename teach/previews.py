@@ -16,7 +16,7 @@ from runtime.errors import LimitError
 from teach.services import Services
 
 # The database holds a whole preview in memory, where a real import is stored batch by batch.
-MAX_PREVIEWED = 200_000
+MAX_PREVIEWED = 100_000
 
 
 def check_previewable(records: int) -> None:
