@@ -118,7 +118,10 @@ def unmerge(services: Services, merged_id: str) -> Merge:
 
 def merges(services: Services) -> list[Merge]:
     ledger = Ledger.read(services.store)
-    return _merges(sorted(ledger.redirects.into), ledger)
+    into = ledger.redirects.into
+    found, targets = _merges(sorted(into), ledger), set(into.values())
+    # Once its sources are withdrawn an old id still leads to the entity, and there is nothing to undo.
+    return [merge for merge in found if ledger.said(merge.merged_id) or merge.merged_id in targets]
 
 
 def sources(services: Services) -> list[SourceSummary]:

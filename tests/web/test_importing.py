@@ -60,6 +60,5 @@ def test_a_waiting_import_shows_its_stage_and_can_be_cancelled(studio, page, ser
         studio.open("#/jobs")
         expect(page.get_by_role("progressbar", name="Import")).to_be_visible()
         page.get_by_role("button", name="Cancel").click()
-        expect(page.get_by_text("Stopping").or_(page.get_by_text("Cancelled"))).to_be_visible()
-    expect(page.get_by_text("Cancelled")).to_be_visible()
+        expect(page.get_by_text("Cancelled")).to_be_visible()
     assert snapshot(store) == ({}, {})
