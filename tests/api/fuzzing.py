@@ -184,7 +184,7 @@ def fuzz(world, roles, requests, seed, forbidden=()):
     for number in range(1, requests + 1):
         if number % 500 == 0:
             # The curators among the callers delete and merge, which would leave nothing to find.
-            world.result("import", RESTORE, files={"sheet": world.files["sheet"]})
+            graphql.finish(graphql(RESTORE, files={"sheet": world.files["sheet"]})["ingest"]["id"])
         (name, request), role = generator.request(), generator.chance.choice(roles)
         request["headers"]["Authorization"] = f"Bearer {graphql.secrets[role]}"
         answer = graphql.http.post("/graphql", **request)
