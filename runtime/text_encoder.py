@@ -18,7 +18,8 @@ from runtime.workspace import Workspace
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 DIMENSIONS = 384
 _MODEL_FILES = ["*.json", "vocab.txt", "model.safetensors"]
-_TEXTS_A_COMMIT = 512
+# Progress is told, and a cancelled job stops, only between commits.
+_TEXTS_A_COMMIT = 64
 
 
 def encode_texts(texts: Sequence[str], workspace: Workspace, *, keep: bool = True) -> NDArray[np.float32]:
