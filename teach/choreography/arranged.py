@@ -14,6 +14,7 @@ from teach.choreography.wishes import Wishes
 from teach.planning.snapshot import read_curriculum
 from teach.routines.arranging import Arranger, Limits, Placed
 from teach.routines.repertoire import repertoire_of
+from teach.routines.timing import span_of
 from teach.services import Services
 
 # A song this much faster or slower than a dance's usual tempo gets a note.
@@ -29,7 +30,7 @@ class Arrangement:
         if metre and (metre % 3 == 0) != (song.metre % 3 == 0):
             raise UnmetRequestError(
                 f"{style.name} has {metre} beats to the bar, and this song has {song.metre}.",
-                f"Choose another song or style, or correct the metre to {metre} if the song was misheard.",
+                f"Choose another song or style, or give {metre} beats in a bar if the song was misheard.",
             )
         loads = read_curriculum(services).loads
         self._loads = {figure: loads[figure].score for figure in repertoire.figures}
@@ -93,6 +94,11 @@ class Arrangement:
             count, placed.counts, start, end, figure.name, figure.cue, figure.timing, figure.level, figure.id
         )
 
+    def _starts_early(self, placed: Placed) -> bool:
+        timing, slow = self._repertoire.figures[placed.figure].timing, self._repertoire.rhythm.slow
+        span = span_of(timing, self._song.metre, slow)
+        return span is not None and span.counts > placed.counts
+
     def _notes(self, routine: Sequence[Placed]) -> tuple[str, ...]:
         song, repertoire, arranger = self._song, self._repertoire, self._arranger
         notes = []
@@ -110,6 +116,11 @@ class Arrangement:
             notes.append(
                 f"The syllabus gives no timing in counts for {', '.join(names)}"
                 f"{f' and {more} more' if more > 0 else ''}, so {untimed[names[0]]} counts are assumed."
+            )
+        if shared := sorted({repertoire.figures[p.figure].name for p in routine if self._starts_early(p)}):
+            notes.append(
+                f"The first steps of {', '.join(shared[:_NAMED_IN_A_NOTE])} are the last of the "
+                "figure before, so they are counted once."
             )
         used = {placed.figure for placed in routine}
         if len(routine) > 8 and Counter(p.figure for p in routine).most_common(1)[0][1] > 0.45 * len(routine):

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import groupby
 
 from kg.names import fold
 from kg.ontology import MOVE
@@ -87,16 +88,14 @@ def _move_number(services: Services, style: str, text: str) -> int:
 def _draft(song: Song, routine: Routine, ceiling: float | None, notes: tuple[str, ...]) -> Draft:
     phrases = []
     for phrase in routine.phrases:
-        steps = [
-            Step(
-                step.count,
-                step.counts,
-                *times_of(song, phrase.first_beat + step.count - 1, step.counts),
-                name=step.cue[:1].upper() + step.cue[1:],
-                cue=move_name(routine.style, step.move) if step.move else "",
-            )
-            for step in phrase.steps
-        ]
+        steps = []
+        # What goes on unchanged is one line of the count sheet.
+        for (cue, move), alike in groupby(phrase.steps, key=lambda step: (step.cue, step.move)):
+            run = list(alike)
+            count, counts = run[0].count, sum(step.counts for step in run)
+            start, end = times_of(song, phrase.first_beat + count - 1, counts)
+            named = move_name(routine.style, move) if move else ""
+            steps.append(Step(count, counts, start, end, cue[:1].upper() + cue[1:], named))
         phrases.append(
             phrase_at(
                 song, phrase.number, phrase.first_beat, phrase.counts, phrase.load, steps, phrase.repeats

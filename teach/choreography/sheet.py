@@ -24,9 +24,9 @@ small { color: #555; font-weight: normal }
 
 
 def counts_of(step: Step, size: int) -> str:
-    """Such as "1–4", or "5 on" for a figure that runs on into the next phrase."""
+    """Such as "1–4", or "from 5" for a figure that runs on into the next phrase."""
     last = step.count + step.counts - 1
-    return f"{step.count} on" if last > size else f"{step.count}–{last}" if step.counts > 1 else str(last)
+    return f"from {step.count}" if last > size else f"{step.count}–{last}" if step.counts > 1 else str(last)
 
 
 def sheet_text(score: Score) -> str:
@@ -39,8 +39,8 @@ def sheet_text(score: Score) -> str:
         ]
         for step in phrase.steps:
             more = "; ".join(filter(None, (step.timing, step.cue)))
-            lines.append(f"  {counts_of(step, size):6} {step.name}{f' ({more})' if more else ''}")
-        lines += ["         The figure runs on."] * (not phrase.steps)
+            lines.append(f"  {counts_of(step, size):7} {step.name}{f' ({more})' if more else ''}")
+        lines += ["          The figure runs on."] * (not phrase.steps)
     return "\n".join([*lines, "", LOAD_CAVEAT, ""])
 
 

@@ -63,6 +63,9 @@ def test_a_song_becomes_motion_with_no_style_and_no_database(run, song, tmp_path
         "choreograph", song, "--style", "popping", "--max-load", 55, "--include", "basic 3", "--json"
     ).json
     assert (easy["style"], easy["ceiling"]) == ("Pop", 55) and easy["peak_load"] <= 55
+    for phrase in made["phrases"]:
+        assert sum(step["counts"] for step in phrase["steps"]) == phrase["counts"]
+        assert all((a["name"], a["cue"]) != (b["name"], b["cue"]) for a, b in pairwise(phrase["steps"]))
     assert "Pop basic 3" in run("routine", "export", easy["id"]).out
     assert [each["id"] for each in run("routine", "list", "--json").json] == [easy["id"], made["id"]]
 
@@ -154,6 +157,16 @@ def test_figures_follow_the_teachers_own_syllabus(run, waltz, song, tmp_path):
 
 
 @pytest.mark.one_engine
+def test_steps_that_two_figures_share_are_explained(run, database, song, tmp_path):
+    (tmp_path / "sheet.csv").write_text(
+        "Figure,Dance,Timing,Followed by\nBasic,Cha Cha,234&1,Three Back\n"
+        "Fan,Cha Cha,234&1,Basic\nThree Back,Cha Cha,4&1 2&3 4&1,Fan\n"
+    )
+    run("ingest", "syllabus", tmp_path / "sheet.csv")
+    sheet = run("choreograph", song, "--style", "Cha Cha").out
+    assert "The first steps of Three Back are the last of the figure before" in sheet and "from 6" in sheet
+
+
 def test_a_learners_level_ceiling_and_restrictions_hold(run, waltz, services):
     from teach.learners.roster import add_learner
     from teach.viewer import OWNER
