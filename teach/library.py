@@ -1,13 +1,17 @@
-"""The recordings that show a move."""
+"""The recordings that show a move, and how they are counted."""
 
 from dataclasses import dataclass
 
 from kg.catalogue import Entry
-from kg.ontology import RESOURCE, Relation
+from kg.ontology import RESOURCE, STYLE, Relation
 from kg.values import as_number, as_text
 from motion.clip import Motion, cut
 from motion.counts import count_edges
+from motion.music.song import phrase_counts
+from teach.routines.repertoire import repertoire_of
 from teach.services import Services
+
+_LONGEST_COUNTED_PHRASE = 16
 
 
 @dataclass(frozen=True)
@@ -55,3 +59,15 @@ def recordings_of(services: Services, entry: Entry) -> list[Recording]:
         reverse=True,
     )
     return [Recording(other, arrays) for other, own in described if (arrays := as_text(own.get("arrays")))]
+
+
+def phrase_length(services: Services, entry: Entry) -> int:
+    """The count after which its style starts again from 1."""
+    graph = services.graph()
+    styles = [entry] if entry.entity_class is STYLE else map(graph.catalogue.get, entry.style_ids)
+    if (style := next(filter(None, styles), None)) is None:
+        return phrase_counts(4)
+    stated = int(as_number(graph.properties([style.id])[0].get("phrase_length"), 0))
+    if 0 < stated <= _LONGEST_COUNTED_PHRASE:
+        return stated
+    return phrase_counts(repertoire_of(services, style).rhythm.metre or 4)

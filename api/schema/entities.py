@@ -17,6 +17,7 @@ from kg.neighbourhood import Edge
 from kg.ontology import STYLE, EntityClass, Relation
 from kg.values import as_text, as_texts
 from runtime.errors import BadInputError
+from teach.library import phrase_length
 
 strawberry.enum(EntityClass, description="What kind of thing an entity is.")
 strawberry.enum(Relation, description="How two entities are linked.")
@@ -79,6 +80,10 @@ class Entity(Node):
     @strawberry.field(description="How demanding it is to dance, for a move, a recording or a phrase.")
     async def load(self, info: Info) -> Load | None:
         return await load_of(info, self.entry)
+
+    @strawberry.field(description="The count after which its style starts again from 1: 6 in a waltz.")
+    async def phrase_length(self, info: Info) -> int:
+        return await asyncio.to_thread(phrase_length, info.context.services, self.entry)
 
     @strawberry.field(description="The ids of the sources that assert it.")
     async def sources(self, info: Info) -> list[str]:

@@ -117,4 +117,4 @@ def _other_columns(table: Sheet) -> Iterator[Notice]:
         near = process.extractOne(heading, _HEADINGS, scorer=fuzz.ratio, processor=fold, score_cutoff=80)
         described.append(f"{heading} (did you mean {near[0]}?)" if near else heading)
     if described:
-        yield Notice(f"{table.place}: kept as plain properties, and not understood: {'; '.join(described)}.")
+        yield Notice(f"{table.place}: other columns, kept as notes: {'; '.join(described)}.")

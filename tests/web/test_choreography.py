@@ -20,6 +20,8 @@ def test_a_song_becomes_a_routine_that_plays_changes_and_downloads(studio, page,
     studio.drop("Drop a song", broken)
     press("Make a routine")
     expect(page.get_by_role("alert")).to_contain_text("broken.mp3 is damaged")
+    page.reload()
+    expect(page.get_by_role("alert")).to_contain_text("broken.mp3 is damaged")
     studio.drop("Drop a song", song)
     page.get_by_role("combobox", name="Style").select_option("House")
     studio.check()
@@ -48,6 +50,9 @@ def test_a_song_becomes_a_routine_that_plays_changes_and_downloads(studio, page,
     assert download.value.suggested_filename == "Tune.bvh" and download.value.path().read_text().startswith(
         "HIERARCHY"
     )
+
+    studio.open("#/jobs").get_by_role("link", name="See the result").last.click()
+    expect(page.get_by_role("heading", name="Tune", level=1)).to_be_visible()
 
     studio.open("#/choreography?style=style:waltz")
     expect(page.get_by_role("link", name="Tune")).to_be_visible()

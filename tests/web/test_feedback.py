@@ -1,3 +1,4 @@
+import re
 import shutil
 
 import pytest
@@ -37,6 +38,9 @@ def test_a_fault_leads_to_its_count_and_its_drill(studio, page, graphql, run, tm
     page.get_by_role("button", name="Compare").click()
     expect(page.get_by_role("link", name="Plan the next lesson")).to_be_visible()
 
+    expect(page.get_by_role("region", name="Score")).to_contain_text(re.compile(r"Mastery is \d\d?%"))
+    expect(page.locator(".dancer-counts b")).to_have_text(list("123456"))
+
     page.reload()
     page.get_by_role("region", name="What to fix").get_by_role("button", name="Misplaced limb").click()
     position = page.get_by_role("slider", name="Position")
@@ -46,6 +50,22 @@ def test_a_fault_leads_to_its_count_and_its_drill(studio, page, graphql, run, tm
     page.get_by_role("toolbar", name="Counts").get_by_role("button", name="Count 9,").press("ArrowLeft")
     expect(position).to_have_attribute("aria-valuetext", "Count 8 of 16")
     studio.check()
+
+
+def test_a_student_checks_their_own_video(studio, page, graphql, run, tmp_path):
+    run("ingest", "syllabus", sheet(tmp_path))
+    learner = graphql('mutation { addLearner(input: {name: "Student A"}) { id } }')["addLearner"]["id"]
+    token = graphql(f'mutation {{ createLearnerToken(learner: "{learner}") {{ secret }} }}')
+    studio.sign_in(token["createLearnerToken"]["secret"])
+    studio.open("#/move/move:waltz/whisk").get_by_role("link", name="Check a video").click()
+    expect(page.get_by_text("ask your teacher for one")).to_be_visible()
+    studio.drop("Drop a reference", saved(tmp_path / "teacher.npz", dance(seed=1)))
+    faulty = inject.misplaced(dance(seed=1), 9, "left arm", 1).motion
+    studio.drop("Drop your video", saved(tmp_path / "mine.npz", faulty))
+    page.get_by_role("button", name="Compare").click()
+    expect(page.get_by_role("region", name="Score")).to_contain_text("It is in your record")
+    page.get_by_role("link", name="Plan the next lesson").click()
+    expect(page.get_by_role("heading", name="Freeze and check")).to_be_visible()
 
 
 @pytest.fixture

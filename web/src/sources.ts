@@ -8,6 +8,7 @@ const NAMES: Record<string, string> = {
   practice: "Practised sequences",
   motion: "Imported recordings",
   "motion:labels": "The moves that recordings show",
+  "motion:loads": "Loads measured from recordings",
   "motion:styles": "The styles of recordings",
   "motion:phrases": "Phrases that recur in recordings",
   "youtube:api": "YouTube",

@@ -3,24 +3,27 @@ import { useContext } from "preact/hooks";
 import { gql } from "./client";
 import { isFromLink } from "./session";
 
-export const VIEWER = "{ viewer { id name role } }";
-const ROLES = ["reader", "teacher", "curator"] as const;
+export const VIEWER = "{ viewer { id name role learnerId } }";
+const ROLES = ["reader", "learner", "teacher", "curator"] as const;
 export type Role = (typeof ROLES)[number];
 
 export interface Viewer {
   id: string;
   name: string;
   role: string;
+  /** Set for a student's own token. */
+  learnerId: string | null;
 }
 
-export const NOBODY: Viewer = { id: "", name: "", role: "reader" };
+export const NOBODY: Viewer = { id: "", name: "", role: "reader", learnerId: null };
 export const ViewerContext = createContext<Viewer>(NOBODY);
 
-/** Who is signed in. `can("teacher")` is true for a curator too. */
+/** Who is signed in. `can("teacher")` is true for a curator too, and `can("learner")` for both and a student. */
 export function useViewer() {
   const viewer = useContext(ViewerContext);
   const role = viewer.role.toLowerCase() as Role;
-  return { ...viewer, role, can: (needed: Role) => ROLES.indexOf(role) >= ROLES.indexOf(needed) };
+  const rank = ROLES.indexOf(viewer.learnerId ? "learner" : role);
+  return { ...viewer, role, can: (needed: Role) => rank >= ROLES.indexOf(needed) };
 }
 
 export async function signOut(id: string): Promise<void> {

@@ -1,12 +1,13 @@
 import "./dancer.css";
 
-import { ArrowLeftRight, Pause, Play, Repeat } from "lucide-preact";
+import { ArrowLeftRight, Repeat } from "lucide-preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useLoad } from "../api";
-import { Button, classes, ErrorNote, Segmented, Waiting } from "../ui";
+import { Button, ErrorNote, Segmented, Waiting } from "../ui";
 import { useTick, type Playback } from "./playback";
 import type { Highlight, Performer, Shot, Stage } from "./scene";
-import { countAt, Timeline, type Counting } from "./Timeline";
+import { countAt, type Counting } from "./Timeline";
+import { Numerals, Speed, Transport } from "./Transport";
 
 export type { Mark } from "./Timeline";
 
@@ -31,8 +32,6 @@ const NO_WEBGL =
 export function Dancer({ playback, performers, highlight, autoplay, ...counting }: DancerProps) {
   const [angle, setAngle] = useState(0);
   const [mirrored, setMirrored] = useState(false);
-  const playing = useTick(playback, () => playback.playing);
-  const speed = useTick(playback, () => playback.speed);
   const looping = useTick(playback, () => playback.loop !== null);
   const beats = counting.beats ?? performers[0]?.motion.beats;
   useLayoutEffect(() => {
@@ -53,15 +52,7 @@ export function Dancer({ playback, performers, highlight, autoplay, ...counting 
           ))}
         </div>
       </div>
-      <div class="dancer-transport">
-        <Button
-          kind="primary"
-          icon={playing ? Pause : Play}
-          label={playing ? "Pause" : "Play"}
-          onClick={() => (playing ? playback.pause() : playback.play())}
-        />
-        <Timeline {...counting} beats={beats} playback={playback} />
-      </div>
+      <Transport {...counting} beats={beats} playback={playback} />
       <div class="dancer-options">
         <Segmented
           label="Seen from"
@@ -70,13 +61,7 @@ export function Dancer({ playback, performers, highlight, autoplay, ...counting 
           value={Object.entries(SIDES).find(([, own]) => own === angle)?.[0] ?? ""}
           onChange={(side) => setAngle(SIDES[side as keyof typeof SIDES])}
         />
-        <Segmented
-          label="Speed"
-          hideLabel
-          options={SPEEDS}
-          value={String(speed)}
-          onChange={(to) => playback.setSpeed(Number(to))}
-        />
+        <Speed playback={playback} options={SPEEDS} />
         <div class="row">
           <Button small icon={ArrowLeftRight} pressed={mirrored} onClick={() => setMirrored(!mirrored)}>
             Mirror
@@ -107,11 +92,7 @@ function Counts({
   const count = useTick(playback, (seconds) => countAt(beats, seconds));
   return (
     <div class="dancer-counts" aria-hidden="true">
-      <div>
-        {Array.from({ length: phrase }, (_, place) => (
-          <b class={classes("numeral", count >= 0 && place === count % phrase && "now")}>{place + 1}</b>
-        ))}
-      </div>
+      <Numerals count={count} phrase={phrase} />
       <small>{count < 0 ? "Ready" : `Count ${count + 1} of ${beats.length}`}</small>
     </div>
   );

@@ -31,7 +31,7 @@ const TABS: Place[] = [
   ["planner", "Lessons", ClipboardList, "reader"],
   ["students", "Students", Users, "teacher"],
   ["choreography", "Routines", Music, "teacher"],
-  ["feedback", "Feedback", Video, "teacher"],
+  ["feedback", "Feedback", Video, "learner"],
 ];
 const MENU: Place[] = [
   ["import", "Import", Upload, "teacher"],
@@ -91,7 +91,7 @@ export function Header({ view, onSkip }: { view: string; onSkip: () => void }) {
       </button>
       <div id="menu" class="menu" popover="auto" ref={menu} onClick={() => menu.current?.hidePopover()}>
         <p>
-          <b>{viewer.name}</b> <small>{viewer.role}</small>
+          <b>{viewer.name}</b> <small>{viewer.learnerId ? "student" : viewer.role}</small>
         </p>
         {links(MENU)}
         <a href="/graphiql.html">

@@ -88,9 +88,12 @@ export function Loaded<T>({
 export function NeedsRole({ role, children }: { role: Role; children: ComponentChildren }) {
   const viewer = useViewer();
   if (viewer.can(role)) return <>{children}</>;
+  const wanted = role === "learner" ? "teacher" : role;
   return (
-    <Empty icon={LockKeyhole} title={`This is for ${role}s`}>
-      You are signed in as a {viewer.role}. Ask whoever runs DanceKG for a {role}'s token.
+    <Empty icon={LockKeyhole} title={`This is for ${wanted}s`}>
+      {viewer.learnerId
+        ? "You are signed in as a student. Your teacher can open it."
+        : `You are signed in as a ${viewer.role}. Ask whoever runs DanceKG for a ${wanted}'s token.`}
     </Empty>
   );
 }

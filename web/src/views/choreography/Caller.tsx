@@ -1,8 +1,8 @@
-import { Pause, Play } from "lucide-preact";
 import { useMemo } from "preact/hooks";
 import { useTick, type Playback } from "../../dancer";
-import { countAt, Timeline, type Counting } from "../../dancer/Timeline";
-import { Button, classes, Segmented } from "../../ui";
+import { countAt, type Counting } from "../../dancer/Timeline";
+import { Numerals, Speed, Transport } from "../../dancer/Transport";
+import { classes } from "../../ui";
 import { placeAt, type Phrase } from "./routine";
 
 const SPEEDS = [
@@ -24,8 +24,6 @@ export function Caller({ phrases, ...counting }: Props) {
   const steps = useMemo(() => phrases.flatMap((each) => each.steps), [phrases]);
   const place = useTick(playback, (seconds) => placeAt(steps, seconds));
   const count = useTick(playback, (seconds) => countAt(beats, seconds));
-  const playing = useTick(playback, () => playback.playing);
-  const speed = useTick(playback, () => playback.speed);
   const [step, next] = [steps[place], steps[place + 1]];
   const danced = step ? count - countAt(beats, step.start) : 0;
 
@@ -33,11 +31,7 @@ export function Caller({ phrases, ...counting }: Props) {
     <div class="dancer on-stage no-print" role="group" aria-label="The figures, in time">
       <div class="choreography-call">
         <div class="dancer-counts" aria-hidden="true">
-          <div>
-            {Array.from({ length: phrase }, (_, own) => (
-              <b class={classes("numeral", count >= 0 && own === count % phrase && "now")}>{own + 1}</b>
-            ))}
-          </div>
+          <Numerals count={count} phrase={phrase} />
           <small>{step && `Figure ${place + 1} of ${steps.length}`}</small>
         </div>
         <p class="choreography-figure numeral">
@@ -59,23 +53,9 @@ export function Caller({ phrases, ...counting }: Props) {
           )}
         </p>
       </div>
-      <div class="dancer-transport">
-        <Button
-          kind="primary"
-          icon={playing ? Pause : Play}
-          label={playing ? "Pause" : "Play"}
-          onClick={() => (playing ? playback.pause() : playback.play())}
-        />
-        <Timeline {...counting} />
-      </div>
+      <Transport {...counting} />
       <div class="dancer-options">
-        <Segmented
-          label="Speed"
-          hideLabel
-          options={SPEEDS}
-          value={String(speed)}
-          onChange={(to) => playback.setSpeed(Number(to))}
-        />
+        <Speed playback={playback} options={SPEEDS} />
       </div>
     </div>
   );

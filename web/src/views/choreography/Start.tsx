@@ -1,7 +1,7 @@
 import { ListMusic, Music, Sparkles } from "lucide-preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { allPages, useJob, useLoad, useQuery } from "../../api";
-import { go, href } from "../../router";
+import { go, href, setParams } from "../../router";
 import {
   Button,
   Card,
@@ -13,6 +13,7 @@ import {
   JobProgress,
   Loaded,
   LoadMeter,
+  Note,
   Page,
   SelectField,
 } from "../../ui";
@@ -23,28 +24,45 @@ const MAKE = `mutation ($song: Upload!, $wishes: RoutineWishesInput, $opening: U
   choreograph(song: $song, wishes: $wishes, opening: $opening, learner: $learner) { id }
 }`;
 const SAVED = `query ($first: Int!) {
-  routines(first: $first) { totalCount nodes { id song style seconds peakLoad wishes { level } } }
+  routines(first: $first) { totalCount nodes { id song style kind seconds peakLoad wishes { level } } }
 }`;
 const STUDENTS = `query ($after: String) {
-  page: learners(first: 1000, after: $after) { nodes { id name } pageInfo { hasNextPage endCursor } }
+  page: learners(first: 1000, after: $after) { nodes { id name restrictions { text } } pageInfo { hasNextPage endCursor } }
 }`;
 const [SHOWN, MOST_SHOWN] = [8, 1000];
+
+interface Student {
+  id: string;
+  name: string;
+  restrictions: { text: string }[];
+}
 
 export function Start({ params }: { params: URLSearchParams }) {
   const [song, setSong] = useState<File | null>(null);
   const [opening, setOpening] = useState<File | null>(null);
   const [wishes, setWishes] = useState<Wishes>({ ...NO_WISHES, style: params.get("style") });
   const [learner, setLearner] = useState(params.get("student") ?? "");
-  const students = useLoad((signal) => allPages<{ id: string; name: string }>(STUDENTS, {}, signal), []).data;
+  const students = useLoad((signal) => allPages<Student>(STUDENTS, {}, signal), []).data;
   const [missing, setMissing] = useState(false);
   const job = useJob<{ id: string }>();
   const change = (part: Partial<Wishes>) => setWishes((old) => ({ ...old, ...part }));
 
   async function make() {
     if (!song) return setMissing(true);
-    const made = await job.start(MAKE, { song, wishes, opening, learner: learner || null });
-    if (made) go(href("choreography", made.id));
+    open(await job.start(MAKE, { song, wishes, opening, learner: learner || null }));
   }
+
+  function open(made?: { id: string }) {
+    if (!made) return;
+    setParams({ job: null });
+    go(href("choreography", made.id));
+  }
+
+  // The job is kept in the link, so that a reload or the list of jobs leads to its routine too.
+  const [linked, running] = [params.get("job"), job.job?.id];
+  useLayoutEffect(() => void (linked && linked !== running && job.follow(linked).then(open)), [linked]);
+  useLayoutEffect(() => void (running && job.running && setParams({ job: running })), [running]);
+  const restrictions = students?.find(({ id }) => id === learner)?.restrictions ?? [];
 
   return (
     <Page title="Routines" lead="Drop a song, and get a routine for it at your student's level.">
@@ -59,7 +77,7 @@ export function Start({ params }: { params: URLSearchParams }) {
               chosen={song?.name}
               onFiles={([file]) => (setSong(file), setMissing(false), job.reset())}
             />
-            <StyleFields {...{ wishes, change }} />
+            <StyleFields {...{ wishes, change }} forStudent={Boolean(learner)} />
             {Boolean(students?.length) && (
               <SelectField
                 label="Student"
@@ -69,6 +87,13 @@ export function Start({ params }: { params: URLSearchParams }) {
                 value={learner}
                 onChange={setLearner}
               />
+            )}
+            {restrictions.length > 0 && (
+              <Note tone="warn">
+                Take care: {restrictions.map(({ text }) => text).join(", ")}. A figure is left out if its
+                name, impact or body parts rule it out. Where your syllabus gives none of these, check it
+                yourself.
+              </Note>
             )}
             <details>
               <summary>Moves, tempo and length</summary>
@@ -124,7 +149,7 @@ function Saved() {
                           .join(" · ")}
                       </small>
                     </div>
-                    <LoadMeter score={routine.peakLoad} />
+                    <LoadMeter score={routine.peakLoad} estimate={routine.kind === "FIGURES"} />
                   </li>
                 ))}
               </ul>

@@ -8,7 +8,7 @@ export interface WishProps {
   change: (part: Partial<Wishes>) => void;
 }
 
-const GROUPS: Record<Kind, string> = { MOTION: "Danced in 3D", FIGURES: "Figures from a syllabus" };
+const GROUPS: Record<Kind, string> = { FIGURES: "Figures from a syllabus", MOTION: "Danced in 3D" };
 const HINTS: Record<Kind, string> = {
   MOTION: "A dancer performs it.",
   FIGURES: "Figures that may follow one another, called in time.",
@@ -29,7 +29,7 @@ function useOffer(style: string | null) {
   return { offers, error, offer: style ? offers.find(named) : undefined };
 }
 
-export function StyleFields({ wishes, change }: WishProps) {
+export function StyleFields({ wishes, change, forStudent }: WishProps & { forStudent?: boolean }) {
   const { offers, offer, error } = useOffer(wishes.style);
   const levels = offer?.levels ?? GENERAL_LEVELS;
 
@@ -57,7 +57,7 @@ export function StyleFields({ wishes, change }: WishProps) {
               value={offer?.name ?? wishes.style ?? ""}
               onChange={(event) => choose(event.currentTarget.value)}
             >
-              <option value="">To suit the tempo</option>
+              <option value="">A street style that suits it</option>
               {wishes.style && !offer && (
                 <option value={wishes.style}>{wishes.style.replace(/^style:/, "")}</option>
               )}
@@ -80,7 +80,7 @@ export function StyleFields({ wishes, change }: WishProps) {
         </Field>
         <SelectField
           label="Level"
-          none="Any level"
+          none={forStudent ? "The student's" : "Any level"}
           options={[...new Set([...levels, wishes.level ?? ""])].filter(Boolean)}
           value={wishes.level ?? ""}
           onChange={(level) => change({ level: level || null })}

@@ -104,10 +104,10 @@ export const placeAt = (parts: readonly { start: number }[], seconds: number) =>
     seconds,
   );
 
-/** As on the printed sheet: "1–4", or "5 on" for a figure that runs on into the next phrase. */
+/** As on the printed sheet: "1–4", or "from 5" for a figure that runs on into the next phrase. */
 export function countsOf({ count, counts }: Step, size: number): string {
   const last = count + counts - 1;
-  return last > size ? `${count} on` : counts > 1 ? `${count}–${last}` : String(count);
+  return last > size ? `from ${count}` : counts > 1 ? `${count}–${last}` : String(count);
 }
 
 /** The song's first count 1, given that a later one falls on this second. */

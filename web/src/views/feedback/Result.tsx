@@ -1,7 +1,7 @@
 import { ClipboardList, PartyPopper, Repeat } from "lucide-preact";
 import { useMemo, useRef, useState } from "preact/hooks";
-import { ENTITY, useQuery, type Entity } from "../../api";
-import { Dancer, usePlayback } from "../../dancer";
+import { ENTITY, useQuery, useViewer, type Entity } from "../../api";
+import { Dancer, usePhraseLength, usePlayback } from "../../dancer";
 import { href } from "../../router";
 import { Button, Card, Empty, EntityLink, Note } from "../../ui";
 import { countsOf, timingOf, type Fault, type Feedback, type Remedy } from "./comparison";
@@ -11,13 +11,22 @@ import { OwnCopy, useFollowing } from "./Videos";
 
 const SLOW = 0.5;
 
-export function Result({ feedback, takes }: { feedback: Feedback; takes?: Takes }) {
+export function Result({
+  feedback,
+  move,
+  takes,
+}: {
+  feedback: Feedback;
+  move: string | null;
+  takes?: Takes;
+}) {
   const { dancers, faults, mirrored } = feedback;
   const timing = useMemo(() => timingOf(feedback), [feedback]);
   const [own, setOwn] = useState<HTMLVideoElement | null>(null);
   const [shown, setShown] = useState<HTMLVideoElement | null>(null);
   const playback = usePlayback(dancers?.student.seconds ?? timing.startOf(Infinity), own);
   useFollowing(shown, playback, timing.referenceAt);
+  const phrase = usePhraseLength(move);
   const [picked, setPicked] = useState<Fault>();
   const stage = useRef<HTMLDivElement>(null);
 
@@ -70,6 +79,7 @@ export function Result({ feedback, takes }: { feedback: Feedback; takes?: Takes 
                 },
               ]}
               beats={timing.beats}
+              phrase={phrase}
               marks={faults.map((fault) => ({ count: fault.count, lastCount: fault.last_count }))}
               highlight={picked && { limb: picked.limb, performer: 0 }}
             />
@@ -125,7 +135,8 @@ export function Result({ feedback, takes }: { feedback: Feedback; takes?: Takes 
 }
 
 function Verdict({ feedback: { score, summary, recorded } }: { feedback: Feedback }) {
-  const percent = (share: number) => `${Math.round(share * 100)}%`;
+  const percent = (mastery: number) => `${Math.round(mastery)}%`;
+  const teaches = useViewer().can("teacher");
   return (
     <section class="feedback-verdict" aria-label="Score">
       <span class="feedback-score numeral" style={{ "--score": `${score}%` }} aria-hidden="true">
@@ -135,8 +146,9 @@ function Verdict({ feedback: { score, summary, recorded } }: { feedback: Feedbac
         <p role="status">{summary}</p>
         {recorded && (
           <p class="muted">
-            It is in <a href={href("students", recorded.learner)}>the student's record</a>. Mastery is{" "}
-            {percent(recorded.mastery_after)}
+            It is in{" "}
+            {teaches ? <a href={href("students", recorded.learner)}>the student's record</a> : "your record"}.
+            Mastery is {percent(recorded.mastery_after)}
             {recorded.mastery_before !== null && `, and was ${percent(recorded.mastery_before)}`}.
           </p>
         )}

@@ -1,6 +1,6 @@
 import { Camera, ScanEye, Video } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { allPages, useEntity, useLoad, useQuery, type JobRun } from "../../api";
+import { allPages, useEntity, useLoad, useQuery, useViewer, type JobRun } from "../../api";
 import { href, setParams } from "../../router";
 import {
   Button,
@@ -41,8 +41,13 @@ export function Setup({ params, takes, onChange, run }: SetupProps) {
   const [asked, setAsked] = useState(false);
   const chosen = useEntity(params.get("move"));
   const move = chosen.data;
-  const learners = useLoad((signal) => allPages<{ id: string; name: string }>(LEARNERS, {}, signal), []).data;
-  const learner = params.get("student");
+  const self = useViewer().learnerId;
+  const learners = useLoad(
+    self ? null : (signal) => allPages<{ id: string; name: string }>(LEARNERS, {}, signal),
+    [],
+  ).data;
+  // A student who names a move means their own record, so they need not be named.
+  const learner = self ? null : params.get("student");
   const recordings = useQuery<{ recordings: { nodes: { entity: { name: string } }[] } }>(
     move ? RECORDINGS : null,
     { of: move?.id },
@@ -52,7 +57,7 @@ export function Setup({ params, takes, onChange, run }: SetupProps) {
   const { student, reference, bpm, dancer } = takes;
 
   function lack(): string | undefined {
-    if (!student) return "Drop the student's video first, or record one.";
+    if (!student) return `Drop ${self ? "your" : "the student's"} video first, or record one.`;
     if (!reference && (!params.get("move") || unrecorded))
       return "Choose a move that has a recording, or drop a reference.";
     if (learner && !params.get("move"))
@@ -70,9 +75,9 @@ export function Setup({ params, takes, onChange, run }: SetupProps) {
     <>
       <Form onSubmit={compare}>
         <div class="halves feedback-setup">
-          <Card title="The student">
+          <Card title={self ? "You" : "The student"}>
             <DropZone
-              label="Drop the student's video"
+              label={self ? "Drop your video" : "Drop the student's video"}
               hint="or a motion file. The video is not kept."
               icon={Video}
               chosen={student?.name}
@@ -83,6 +88,9 @@ export function Setup({ params, takes, onChange, run }: SetupProps) {
                 Record one now
               </Button>
             </div>
+            {self && (
+              <small>With a move chosen, the score goes into your record, which your teacher sees.</small>
+            )}
             {learners?.length ? (
               <SelectField
                 label="Student"
@@ -112,20 +120,27 @@ export function Setup({ params, takes, onChange, run }: SetupProps) {
             {unrecorded && !reference && (
               <Note>
                 {move.name} has no recording yet. Drop one below for this once, or{" "}
-                <a href={href("import", null, { move: move.id })}>add one for good</a>.
+                {self ? (
+                  "ask your teacher for one"
+                ) : (
+                  <a href={href("import", null, { move: move.id })}>add one for good</a>
+                )}
+                .
               </Note>
             )}
             <DropZone
               compact
               label="Drop a reference"
-              hint={stored ? "to use in its place" : "your own video of the same dance"}
+              hint={stored ? "to use in its place" : "a teacher's video of the same dance"}
               chosen={reference?.name}
               onFiles={([file]) => onChange({ ...takes, reference: file })}
             />
             <div class="row">
-              <Button small icon={Camera} onClick={() => setRecording("reference")}>
-                Record yourself
-              </Button>
+              {!self && (
+                <Button small icon={Camera} onClick={() => setRecording("reference")}>
+                  Record yourself
+                </Button>
+              )}
               {reference && stored && (
                 <Button small onClick={() => onChange({ ...takes, reference: undefined })}>
                   Use the move's recording

@@ -45,12 +45,13 @@ export default function FeedbackView({ params }: ViewProps) {
         )
       }
     >
-      <NeedsRole role="teacher">
+      <NeedsRole role="learner">
         {run.result && !feedback && <ErrorNote error="That job is no comparison. Start a new one below." />}
         {feedback ? (
           <Result
             key={job}
             feedback={feedback}
+            move={feedback.recorded?.move ?? params.get("move")}
             takes={started.current?.job === job ? started.current.takes : undefined}
           />
         ) : (

@@ -1,6 +1,6 @@
 import { BookOpen, Download, Inbox, ListVideo, Network, Table2, Video, type LucideIcon } from "lucide-preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import { saveFile, useAction, useEntity, useJob, useViewer, type JobRun } from "../../api";
+import { saveFile, useAction, useEntity, useJob, useViewer, type Entity, type JobRun } from "../../api";
 import { entityHref, go, href, setParams, toTheTop, type ViewProps } from "../../router";
 import { Button, Card, DropZone, ErrorNote, JobProgress, NeedsRole, Page, plural } from "../../ui";
 import { Retrain } from "../review/Retrain";
@@ -68,7 +68,7 @@ function Importing({ job, moveId }: { job: string | null; moveId: string | null 
         />
         <ErrorNote error={take.error ?? move.error} />
         {job ? (
-          <Outcome run={run} />
+          <Outcome run={run} move={move.data} />
         ) : files ? (
           <Preview
             files={files}
@@ -88,7 +88,7 @@ function Importing({ job, moveId }: { job: string | null; moveId: string | null 
   );
 }
 
-function Outcome({ run }: { run: JobRun<Summary> }) {
+function Outcome({ run, move }: { run: JobRun<Summary>; move?: Entity | null }) {
   const isCurator = useViewer().can("curator");
   const summary = run.result;
   if (!summary?.sources) {
@@ -102,7 +102,7 @@ function Outcome({ run }: { run: JobRun<Summary> }) {
     );
   }
   const made = groupOf(summary, "created", "entities").named;
-  const first = made.find((change) => change.entity_class === "Style");
+  const first = made.find((change) => change.entity_class === "Style") ?? move;
   return (
     <Card
       title={

@@ -48,7 +48,7 @@ const KINDS: Record<string, Kind> = {
   withdraw: { name: "Withdrawal of a source", view: "import" },
   "preview withdrawal": { name: "Preview of a withdrawal", view: "import" },
   compare: { name: "Feedback on a dance", view: "feedback" },
-  choreograph: { name: "Making a routine" },
+  choreograph: { name: "Making a routine", view: "choreography" },
   "redo phrase": { name: "Redoing a phrase" },
   "export routine": { name: "Exporting a routine" },
   "import class list": { name: "Import of a class list" },

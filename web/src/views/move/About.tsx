@@ -11,6 +11,7 @@ const NOT_LISTED = new Set(
   `id name aliases sources kind level description cue timing supervision impact role arrays position recording
   fetched assumed_style dbpedia number load credit`.split(/\s+/),
 );
+const BOOKKEEPING = ["motion:labels", "motion:loads", "motion:styles"];
 
 export function Missing({ query }: { query: Loading<unknown> }) {
   const gone = query.error instanceof ApiError && query.error.code === "NOT_FOUND";
@@ -50,6 +51,9 @@ export function Facts({ entity, children }: { entity: Details; children?: Compon
   const known = useQuery<{ sources: { id: string; credit: string }[] }>("{ sources { id credit } }").data
     ?.sources;
   const facts = Object.entries(entity.properties).filter(([name]) => !NOT_LISTED.has(name));
+  // Adding a recording also lists the move under these, which say nothing of where it is from.
+  const origins = entity.sources.filter((source) => !BOOKKEEPING.includes(source));
+  const sources = origins.length ? origins : entity.sources;
   if (entity.aliases.length) facts.unshift(["also called", entity.aliases]);
   return (
     <Card title="About">
@@ -72,8 +76,8 @@ export function Facts({ entity, children }: { entity: Details; children?: Compon
           </div>
         ))}
         <div>
-          <dt>{entity.sources.length > 1 ? "Sources" : "Source"}</dt>
-          {(entity.sources.length ? entity.sources : ["curator"]).map((source) => (
+          <dt>{sources.length > 1 ? "Sources" : "Source"}</dt>
+          {(sources.length ? sources : ["curator"]).map((source) => (
             <dd key={source}>
               {sourceName(source)} <small>{known?.find(({ id }) => id === source)?.credit}</small>
             </dd>

@@ -1,7 +1,7 @@
 import { Upload } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { useQuery, useViewer, type Entity } from "../../api";
-import { Dancer, usePlayback, type Playable } from "../../dancer";
+import { Dancer, usePhraseLength, usePlayback, type Playable } from "../../dancer";
 import { href } from "../../router";
 import { Button, ErrorNote, SelectField } from "../../ui";
 import { asText, type Details, type Properties } from "./data";
@@ -16,7 +16,6 @@ interface Recording {
 
 const LIST = `query ($id: String!) { recordings(of: $id, first: 200) { nodes { entity { id name } } } }`;
 const ONE = `query ($id: String!) { recordings(of: $id, first: 1) { nodes { entity { id name properties load { curve } } motion } } }`;
-const PHRASE = `query ($id: ID) { entity(id: $id) { properties } }`;
 
 /** The move danced, if it has a recording, and its rhythm and cue. */
 export function Performance({ entity }: { entity: Details }) {
@@ -27,22 +26,13 @@ export function Performance({ entity }: { entity: Details }) {
   const id = chosen ?? all[0]?.id;
   const shown = useQuery<{ recordings: { nodes: Recording[] } }>(id ? ONE : null, { id });
   const recording = shown.data?.recordings.nodes[0];
-  const style = entity.styles[0]?.id;
-  const counted = useQuery<{ entity: { properties: Properties } }>(id && style ? PHRASE : null, {
-    id: style,
-  });
-  const phrase = Number((counted.data?.entity ?? entity).properties.phrase_length);
+  const phrase = usePhraseLength(id && entity.id);
   const invite = teaches && entity.entityClass === "MOVE" && list.data && !all.length;
   return (
     <>
       <ErrorNote error={list.error ?? shown.error} />
       {id && !recording && !shown.error && <div class="move-stage-awaited on-stage" />}
-      {recording && (
-        <Danced
-          recording={recording}
-          phrase={Number.isInteger(phrase) && phrase > 0 && phrase <= 16 ? phrase : 8}
-        />
-      )}
+      {recording && <Danced recording={recording} phrase={phrase} />}
       {all.length > 1 && (
         <SelectField
           label="Recording"
@@ -72,7 +62,7 @@ export function Performance({ entity }: { entity: Details }) {
   );
 }
 
-function Danced({ recording, phrase }: { recording: Recording; phrase: number }) {
+function Danced({ recording, phrase }: { recording: Recording; phrase?: number }) {
   const playback = usePlayback(recording.motion.seconds);
   return (
     <Dancer

@@ -24,7 +24,7 @@ function Shown({ id }: { id: string | undefined }) {
 
 /** The page of a move, and of anything else but a style. */
 function Move({ entity }: { entity: Details }) {
-  const teaches = useViewer().can("teacher");
+  const checksVideos = useViewer().can("learner");
   const isMove = entity.entityClass === "MOVE";
   const { supervision, impact, role } = entity.properties;
   const eyebrow = [
@@ -41,7 +41,7 @@ function Move({ entity }: { entity: Details }) {
       lead={!isResource && entity.description}
       actions={
         <Actions entity={entity}>
-          {teaches && isMove && (
+          {checksVideos && isMove && (
             <>
               <Button kind="primary" icon={ClipboardList} href={href("planner", null, { move: entity.id })}>
                 Plan a lesson

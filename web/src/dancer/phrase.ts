@@ -1,0 +1,7 @@
+import { useQuery } from "../api";
+
+const PHRASE = "query ($id: ID) { entity(id: $id) { phraseLength } }";
+
+/** How far a move's or a style's dancers count before they start again. */
+export const usePhraseLength = (id: string | null | undefined) =>
+  useQuery<{ entity: { phraseLength: number } }>(id ? PHRASE : null, { id }).data?.entity.phraseLength;
