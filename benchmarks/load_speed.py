@@ -5,22 +5,25 @@ python benchmarks/load_speed.py AISTPP
 
 import argparse
 import json
-import os
 import resource
-import subprocess
-import sys
 import tempfile
 import time
+from functools import partial
+from itertools import count
 from pathlib import Path
 
 import numpy as np
+from traffic import serving
+from websockets.sync.client import connect
+from workbench import DANCEKG, command, work_in
 
 from motion.clip import Motion
 from motion.counts import joints_by_count
 from motion.formats.aistpp import parse_name, read_sequence
 from motion.load.scoring import score_motion, score_phrases
 from motion.recognition.dataset import open_data_set
-from teach.load_streams import Stream, score_latest
+
+PUSH = "mutation($stream: ID!, $frames: JSON!) { pushFrames(stream: $stream, frames: $frames) { load } }"
 
 
 def timed(work, times=1):
@@ -32,12 +35,34 @@ def timed(work, times=1):
     return float(np.median(seconds))
 
 
-def command(file, *options):
-    line = [sys.executable, "-m", "dancekg", "load", file, "--json", *options]
-    done = subprocess.run(
-        line, check=True, capture_output=True, env=os.environ | {"DANCEKG_HOME": str(file.parent)}
-    )
-    assert json.loads(done.stdout)[0]["score"] > 0
+def time_updates(frames):
+    """From sending a push to having its answer, on one WebSocket to a real server."""
+    token = command("token", "owner").strip()
+    with (
+        serving([DANCEKG, "serve", "--port", 0]) as server,
+        connect(server.url.replace("http", "ws"), subprotocols=["graphql-transport-ws"], proxy=None) as wire,
+    ):
+        wire.send(json.dumps({"type": "connection_init", "payload": {"Authorization": f"Bearer {token}"}}))
+        wire.recv()
+        ids = map(str, count())
+
+        def ask(query, each):
+            for variables in each:
+                payload = {"query": query, "variables": variables}
+                wire.send(json.dumps({"type": "subscribe", "id": next(ids), "payload": payload}))
+            messages = [json.loads(wire.recv()) for _ in range(2 * len(each))]
+            return [message["payload"]["data"] for message in messages if message["type"] != "complete"]
+
+        def push(streams, new):
+            answers = ask(PUSH, [{"stream": stream, "frames": new} for stream in streams])
+            assert all(answer["pushFrames"]["load"] > 0 for answer in answers)
+
+        for size in (1, 20):
+            streams = [a["openLoadStream"] for a in ask("mutation { openLoadStream(fps: 30) }", [{}] * size)]
+            push(streams, frames[:120])
+            spent = [timed(partial(push, streams, frames[at : at + 6])) for at in range(120, 420, 6)]
+            median, high = 1000 * np.percentile(spent, [50, 95])
+            print(f"6 frames to each of {size} streams: median {median:.1f} ms, 95% within {high:.1f} ms")
 
 
 def main():
@@ -51,7 +76,7 @@ def main():
         for seconds in (10, 3600):
             file = Path(folder) / f"{seconds}.npz"
             np.savez(file, joints=np.resize(joints, (60 * seconds, 24, 3)), fps=60)
-            spent = timed(lambda file=file: command(file))
+            spent = timed(partial(command, "load", file, "--json"))
             megabytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
             print(
                 f"dancekg load, {seconds} s at 60 frames a second, no tempo given: {spent:.2f} s "
@@ -62,14 +87,10 @@ def main():
     phrases = np.stack([joints_by_count(take)[at : at + 8] for take in takes for at in range(0, 50, 2)])
     print(f"{len(phrases)} phrases: {1000 * timed(lambda: score_phrases(phrases, 110), 3):.0f} ms")
 
-    frames = joints[::2].tolist()
-    for count in (1, 30):
-        streams = [Stream("benchmark", 30) for _ in range(count)]
-        for stream in streams:
-            stream.add(frames[:120])
-        spent = timed(lambda streams=streams: score_latest([s.add(frames[120:126]) for s in streams]), 30)
-        print(f"An update of 6 frames to each of {count} streams: {1000 * spent:.1f} ms in all")
+    time_updates(joints[:840:2].round(4).tolist())
 
 
 if __name__ == "__main__":
-    main()
+    with tempfile.TemporaryDirectory() as home:
+        work_in(home)
+        main()

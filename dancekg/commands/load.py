@@ -58,7 +58,7 @@ def load(
 def _described(load: "FileLoad") -> str:
     tempo = f"at {load.bpm:.0f} beats a minute" if load.bpm else "of half a second"
     guessed = "" if load.tempo_given else " (guessed: give --bpm or --music for true counts)"
-    lines = [f"{load.file}: load {load.score:.0f} of 100", f"  {len(load.curve)} counts {tempo}{guessed}"]
+    lines = [f"{load.file}: load {load.score:.0f} of 100", f"  Counts {tempo}{guessed}"]
     for start in range(0, len(load.curve), 16):
         values = ("  –" if value is None else f"{value:3.0f}" for value in load.curve[start : start + 16])
         lines.append(f"  from count {load.first_count + start:<4}{''.join(values)}")
@@ -66,8 +66,8 @@ def _described(load: "FileLoad") -> str:
         why = f" ({', '.join(hard.causes)})" if hard.causes else ""
         lines.append(f"  Hard: count {hard.count} at {hard.second:.1f} s, load {hard.load:.0f}{why}")
     for cause in load.causes:
-        most = ", ".join(map(str, cause.counts))
-        lines.append(f"  {cause.name.capitalize()}, most on count {most}. {cause.meaning}")
+        most = "count" + "s" * (len(cause.counts) > 1) + " " + ", ".join(map(str, cause.counts))
+        lines.append(f"  {cause.name.capitalize()}, most on {most}. {cause.meaning}")
     if under := load.under:
         speed = f"{under.speed:.0%} of its speed" + (
             f" ({under.bpm:.0f} beats a minute)" if under.bpm else ""

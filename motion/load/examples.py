@@ -24,13 +24,13 @@ from motion.load.windows import (
 )
 from motion.recognition.augment import varied
 from motion.recognition.examples import aistpp_takes
-from motion.recognition.features import BONE_FPS, FPS, bone_directions, facing_of
+from motion.recognition.features import BONE_FPS, FPS, bone_directions, facing_of, in_mirror
 from motion.recognition.labels import UNKNOWN
 from motion.skeleton import Array, turned, unit
 
 # The ranks that the graph gives the levels "basic" and "advanced".
 BASIC, ADVANCED = 1, 4
-_JOINED_SHARE, _FILMED_SHARE = 0.06, 0.25
+_JOINED_SHARE, _SIMPLE_SHARE, _FILMED_SHARE = 0.06, 0.1, 0.25
 # One over each bone's length: an error in its ends turns a short bone most.
 _LEVERAGE = np.array([1.4, 2.8, 5.6, 3.6, 3.6, 4, 4, 2.5, 2.5, 2.5, 2.5], np.float32)[:, None]
 
@@ -74,7 +74,7 @@ def longest_stretch(motion: Motion) -> Array:
     """The bones of a `RatedTake`."""
     stretches = stretches_of(usable_bones(motion))
     if not stretches:
-        raise no_usable_pose()
+        raise no_usable_pose(motion)
     frames = TICK_FRAMES * BONE_FPS // FPS
     start, end = max(stretches, key=lambda stretch: stretch[1] - stretch[0])
     return smoothed(bone_directions(motion))[start * frames : end * frames - 1]
@@ -94,6 +94,9 @@ class Examples:
         joined = slice(0, 2 * round(count * _JOINED_SHARE / 2))
         if joined.stop:
             bones[joined], parts[joined] = self._joined(bones[joined], parts[joined])
+        simple = np.flatnonzero(self._rng.random(count) < _SIMPLE_SHARE)
+        bones[simple] = self._one_gesture(bones[simple])
+        parts[simple] = level_difficulty(BASIC), np.nan, np.nan, UNKNOWN
         labels = labels_of(bones, by_tick(parts)).astype(np.float32)
         inputs = inputs_of(self._jittered(varied(bones, self._rng, _FILMED_SHARE)), and_mirrored=True)
         moves = parts[:, 1::TICK_FRAMES, -1].astype(np.int64)
@@ -128,6 +131,24 @@ class Examples:
         share = ((np.arange(frames) - seam[:, None]) / width + 0.5).clip(0, 1).astype(np.float32)[..., None]
         blended = bones + share[..., None] * (turned(following, turn) - bones)
         return unit(blended), np.where(share < 0.5, parts, their_parts)
+
+    def _one_gesture(self, bones: Array) -> Array:
+        """Up to a second of each, over and over, mostly on alternate sides.
+
+        AIST++ has only a hundred basic moves. Without these, all that is unfamiliar would pass for advanced.
+        """
+        rng, (count, frames) = self._rng, bones.shape[:2]
+        own, rows = turned(bones, -facing_of(bones)), np.arange(count)[:, None]
+        period = rng.integers(6, min(FPS, frames // 2) + 1, size=(count, 1))
+        repeat, phase = np.divmod(np.arange(frames) + rng.integers(0, FPS, size=(count, 1)), period)
+        coming, going = own[rows, phase], own[rows, phase + period]
+        sided = rng.random((count, 1)) < 0.65
+        for gesture, parity in ((coming, 0), (going, 1)):
+            flipped = sided & (repeat % 2 == parity)
+            gesture[flipped] = in_mirror(gesture[flipped])
+        looped = going + (coming - going) * np.sin(np.pi / 2 * phase / period)[..., None, None] ** 2
+        usual = looped.mean(axis=1, keepdims=True)
+        return unit(usual + (looped - usual) * rng.uniform(0.5, 1.1, (count, 1, 1, 1)))
 
     def _jittered(self, bones: Array) -> Array:
         """Some windows' joints shake against each other, by up to 4 cm along each axis after smoothing."""

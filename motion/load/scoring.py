@@ -55,7 +55,7 @@ def score_motion(
     curve = by_count(ticks, edges)[span, 0]
     score = mean_load(curve if counts else ticks)
     if score is None or np.isnan(curve).all():
-        raise no_usable_pose()
+        raise no_usable_pose(motion)
     strengths = strengths_of(by_count(measure([bones], measures_of, len(CAUSES))[0], edges))[span]
     beats, first = edges[span].round(3).tolist(), span.start + 1
     hardest = [

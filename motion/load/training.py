@@ -20,19 +20,19 @@ from runtime.registry import device
 
 BATCH = 64
 # The share of the steps that come after the features are chosen.
-_AFTER_SELECTION = 0.12
+_AFTER_SELECTION = 0.08
 Batches = Iterator[Batch]
 
 
 @dataclass(frozen=True)
 class Recipe:
     design: Design = field(default_factory=Design)
-    steps: int = 6000
-    rate: float = 4e-3
+    steps: int = 7000
+    rate: float = 8e-3
     dropout: float = 0.0
     # The weights of the loss's two further terms.
-    naming: float = 0.7
-    pairing: float = 0.7
+    naming: float = 0.3
+    pairing: float = 0.5
     # The share of the encoder's features to keep, and the subsets to try.
     kept: float = KEPT_SHARE
     subsets: int = 1500
@@ -69,7 +69,14 @@ def fit(network: nn.Module, batches: Batches, recipe: Recipe) -> None:
         pairing: Tensor = ((one - other) ** 2).mean() / 100
         return weighted_loss(scores, labels) + recipe.naming * naming + recipe.pairing * pairing
 
-    descend(nn.ModuleList([network, namer]), loss, recipe.steps, recipe.rate, "Training the load network")
+    descend(
+        nn.ModuleList([network, namer]),
+        loss,
+        recipe.steps,
+        recipe.rate,
+        "Training the load network",
+        muon=True,
+    )
 
 
 def train_network(batches: Batches, recipe: Recipe) -> LoadNetwork:
@@ -80,7 +87,7 @@ def train_network(batches: Batches, recipe: Recipe) -> LoadNetwork:
     if later:
         kept = subsets_of(network, list(islice(batches, 4)), recipe.kept).best(recipe.subsets, recipe.seed)
         network.subset.zero_()[kept] = 1
-        fit(network, batches, replace(recipe, steps=later, rate=recipe.rate / 8, naming=0))
+        fit(network, batches, replace(recipe, steps=later, rate=recipe.rate / 16, naming=0))
     return network
 
 

@@ -23,6 +23,8 @@ _SMOOTHING_SECONDS = 0.035
 _WINDOWS_AT_ONCE = 48
 _PAIRS = [[Joint.LEFT_KNEE, Joint.RIGHT_KNEE], [Joint.LEFT_ELBOW, Joint.RIGHT_ELBOW]]
 _SHARE_SEEN = 0.3
+_LEG = (Joint.LEFT_HIP, Joint.LEFT_KNEE, Joint.LEFT_ANKLE, Joint.LEFT_FOOT)
+_CLEARLY = 0.4
 
 
 def smoothed(bones: Array) -> Array:
@@ -36,6 +38,8 @@ def usable_bones(motion: Motion, speed: float = 1) -> Array:
     NaN where a bone is missing, or where both legs or both arms were only guessed.
     """
     bones = smoothed(bone_directions(motion))
+    if forwardness(motion) < -_CLEARLY:
+        bones[..., 0] *= -1
     seconds = np.arange(0, len(bones), speed * BONE_FPS / FPS) / BONE_FPS
     bones = bones[:: BONE_FPS // FPS] if speed == 1 else unit(sample(bones, seconds * BONE_FPS))
     # One of a pair is enough: from the side, the near limb hides the far one.
@@ -44,6 +48,18 @@ def usable_bones(motion: Motion, speed: float = 1) -> Array:
         share = gaussian_filter1d(seen.astype(np.float32), 0.5 * motion.fps, mode="nearest")
         bones[sample(share, seconds * motion.fps) < _SHARE_SEEN] = np.nan
     return bones
+
+
+def forwardness(motion: Motion) -> float:
+    """How far toes and knees point to the front that the body's left and right imply, from -2 to 2.
+
+    It is negative when a script has mirrored the points and kept their names, which no real body can do.
+    """
+    joints = motion.joints[:: max(1, motion.frames // 100)]
+    hips, knees, ankles, feet = (joints[:, left : left + 2] for left in _LEG)
+    left, thigh, shin = unit(hips[:, :1] - hips[:, 1:]), unit(knees - hips), unit(ankles - knees)
+    bends = np.cross(thigh, shin) + np.cross(unit(feet - ankles), shin)
+    return float(np.nan_to_num(bends * left).sum(axis=-1).mean())
 
 
 def by_tick(values: Array) -> Array:
@@ -96,8 +112,10 @@ def stretches_of(bones: Array) -> list[tuple[int, int]]:
     return [(start, end) for start, end in bounds if end - start >= MIN_TICKS]
 
 
-def no_usable_pose() -> BadInputError:
+def no_usable_pose(motion: Motion) -> BadInputError:
     return BadInputError(
-        f"The whole body is never in view for {MIN_SECONDS:.1f} s on end, so there is no load to score.",
+        f"It is too short: it lasts {motion.seconds:.2f} s, and a load needs {MIN_SECONDS:.1f} s."
+        if motion.seconds < MIN_SECONDS
+        else f"The whole body is never in view for {MIN_SECONDS:.1f} s on end, so there is no load to score.",
         "Record the whole dancer, from head to feet, for 4 seconds or more.",
     )

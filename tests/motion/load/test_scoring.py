@@ -86,9 +86,16 @@ def test_guessed_legs_are_no_usable_pose():
     motion = dance()
     confidence = motion.confidence.copy()
     confidence[:, [Joint.LEFT_KNEE, Joint.RIGHT_KNEE]] = 0.2
-    for unusable in (replace(motion, confidence=confidence), without(motion, 0.7, 8), standing(0.1)):
+    for unusable in (replace(motion, confidence=confidence), without(motion, 0.7, 8)):
         with pytest.raises(BadInputError, match="whole body is never in view"):
             score_motion(unusable)
+    with pytest.raises(BadInputError, match="too short"):
+        score_motion(standing(0.1))
+
+
+def test_a_mirror_that_keeps_the_joints_names_changes_nothing():
+    flipped = replace(dance(), joints=dance().joints * [-1, 1, 1])
+    assert score_motion(flipped).curve == score_motion(dance()).curve
 
 
 def test_some_counts_keep_their_numbers_and_their_loads():
