@@ -5,7 +5,6 @@ python -m benchmarks.planning [--figures 12500] [--db embedded|neo4j]
 
 import argparse
 import csv
-import os
 import random
 import statistics
 import tempfile
@@ -14,8 +13,8 @@ from pathlib import Path
 
 import httpx
 
-from benchmarks.interfaces import DANCEKG, command, timed, write_syllabus
 from benchmarks.traffic import serving
+from benchmarks.workbench import DANCEKG, command, work_in, write_syllabus
 from dancekg.wiring import open_services
 from teach.learners import classes, practice, roster
 from teach.viewer import OWNER
@@ -95,18 +94,17 @@ def main() -> None:
     options = parser.parse_args()
     chance = random.Random(0)
     with tempfile.TemporaryDirectory() as folder:
-        for name in ("NEO4J_URI", "DANCEKG_STATE_URL"):
-            os.environ.pop(name, None)
-        os.environ["DANCEKG_HOME"] = folder
+        work_in(folder)
         figures = write_syllabus(sheet := Path(folder) / "syllabus.csv", options.figures, chance)
         add_prerequisites(sheet, chance)
         command("db", "start", options.db)
         try:
             print(command("ingest", "syllabus", sheet), end="")
             enrol(own := figures[:200], chance)
-            seconds = timed(lambda: command("plan", own[0][0], "--style", own[0][1], "--json"))
-            print(f"{'dancekg plan':24} {seconds:6.2f} s")
-            with serving([DANCEKG, "serve", "--port", "0"], DANCEKG_LOG_LEVEL="warning") as server:
+            started = time.perf_counter()
+            command("plan", own[0][0], "--style", own[0][1], "--json")
+            print(f"{'dancekg plan':24} {time.perf_counter() - started:6.2f} s")
+            with serving([DANCEKG, "serve", "--port", "0"]) as server:
                 time_queries(server.url, figures, own, chance)
         finally:
             command("db", "stop")

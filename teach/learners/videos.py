@@ -17,6 +17,8 @@ from teach.viewer import Viewer
 if TYPE_CHECKING:
     from teach.feedback import Feedback
 
+_CUES_KEPT = 4
+
 
 @dataclass(frozen=True)
 class Recorded:
@@ -51,12 +53,11 @@ class Attempt:
 
     def record(self, services: Services, feedback: "Feedback") -> Recorded:
         catalogue, now = services.catalogue(), datetime.now(UTC)
-        cues = {fault.kind: fault.cue for fault in reversed(feedback.faults)}
         faults = []
         for remedy in feedback.practice:
             spare = [drill for drill in remedy.drills[:1] if catalogue.get(drill.id) is None]
             drill, how = (spare[0].name, spare[0].description or "") if spare else (None, "")
-            faults.append(SeenFault(remedy.fault_id, remedy.fault, cues[remedy.kind], drill, how))
+            faults.append(SeenFault(remedy.fault_id, remedy.fault, _cue(feedback, remedy.kind), drill, how))
         move = Danced(catalogue.current_id(self.move.id), self.move.name)
         history = histories(services, self.viewer, [self.learner])[self.learner.id]
         new = Practice(
@@ -65,3 +66,13 @@ class Attempt:
         before = masteries(history, now).get(move.id)
         after = masteries([*history, store_practice(services, new)], now)[move.id]
         return Recorded(self.learner.id, move.id, before.value if before else None, after.value)
+
+
+def _cue(feedback: "Feedback", kind: str) -> str:
+    """What to say of this kind of fault, and on which counts."""
+    lines = []
+    for fault in [fault for fault in feedback.faults if fault.kind == kind][:_CUES_KEPT]:
+        several = fault.last_count != fault.count
+        counts = f"Counts {fault.count}–{fault.last_count}" if several else f"Count {fault.count}"
+        lines.append(f"{counts}: {fault.cue}")
+    return " ".join(lines)

@@ -11,7 +11,7 @@ from teach.planning.curriculum import Kind, Topic
 from teach.planning.drills import Drills
 from teach.planning.group import Group
 from teach.planning.pacing import BREAK_MINUTES, DRILL_MINUTES, REVIEW_MINUTES, Pacing
-from teach.planning.paths import Step, is_ready, path_to
+from teach.planning.paths import Step, is_ready, path_to, ways_in_first
 from teach.planning.plan import DraftItem, Section, listed
 
 _HOW_TO_TEACH = "Show it, count it aloud, walk it slowly, then dance it to music."
@@ -70,7 +70,9 @@ class _Term:
         while len(new) < most_new and self._add_companion(new, focus[-1], refreshed, left()):
             pass
 
-        taught = [self._curriculum.topics[item.moves[0]] for item in new]
+        order = ways_in_first(self._curriculum, [item.moves[0] for item in new], self._ready | refreshed)
+        new.sort(key=lambda item: order.index(item.moves[0]))
+        taught = [self._curriculum.topics[key] for key in order]
         warm_up = self._warm_up(taught or focus)
         for topic in reversed(taught):
             if left() >= DRILL_MINUTES + len(taught) and (

@@ -1,6 +1,6 @@
 """The shortest sound way from what a group knows to a move."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from kg.names import fold
@@ -35,7 +35,34 @@ def path_to(group: Group, target: Topic) -> list[Step]:
         raise ImpossibleError(*obstacle)
     finder = _Finder(group, target)
     finder.add(finder.stated(Step(target, "It is the target.")))
-    return sorted(finder.steps.values(), key=lambda step: finder.places[step.topic.id])
+    steps = sorted(finder.steps.values(), key=lambda step: finder.places[step.topic.id])
+    before = ways_in_first(group.curriculum, [step.topic.id for step in steps[:-1]], group.known)
+    return [*(finder.steps[key] for key in before), *steps[-1:]]
+
+
+def ways_in_first(curriculum: Curriculum, order: Sequence[str], known: Collection[str]) -> list[str]:
+    """`order`, except that a figure with no way in yet waits for one of its level that leads into it."""
+    waiting, placed = dict.fromkeys(order), dict[str, None]()
+
+    def way_into(topic: Topic) -> str | None:
+        leaders = [key for key in curriculum.leaders(topic.id) if key != topic.id]
+        if any(key in known or key in placed for key in leaders):
+            return None
+        for other in (curriculum.topics[key] for key in leaders if key in waiting):
+            if (
+                other.height == topic.height
+                and other.id not in curriculum.followers(topic.id)
+                and waiting.keys().isdisjoint(curriculum.needs(other.id))
+                and topic not in _namesakes(curriculum, other, ())
+            ):
+                return other.id
+        return None
+
+    while waiting:
+        first = next(iter(waiting))
+        chosen = way_into(curriculum.topics[first]) or first
+        placed[chosen] = waiting.pop(chosen)
+    return list(placed)
 
 
 def is_ready(curriculum: Curriculum, topic: Topic, known: Collection[str]) -> bool:

@@ -1,5 +1,6 @@
 """The curriculum, kept until the graph changes. Each style is read when a plan first touches it."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Generic, TypeVar
@@ -21,7 +22,7 @@ Value = TypeVar("Value")
 Batch = tuple[str | None, Kind]
 
 _SKILL_LOAD = Load(25)
-_CUES = {"cue": "", "leader_cue": "Leader: ", "follower_cue": "Follower: ", "start_foot": "Start on "}
+_CUES = {"cue": "", "leader_cue": "Leader: ", "follower_cue": "Follower: "}
 _TEACHING = (Relation.TEACHES, Relation.CORRECTS, Relation.RELATED_TO)
 _RESOURCE_ORDER = {"video": 0, "recording": 1}
 _RESOURCES_KEPT = 3
@@ -202,7 +203,7 @@ def _topic(graph: Snapshot, key: str, batch: Batch) -> Topic:
         other_names=(*entry.aliases, *as_texts(own.get("type"))),
         description=as_text(own.get("description")),
         timing=as_text(own.get("timing")),
-        cues=tuple(f"{lead}{text}" for name, lead in _CUES.items() for text in as_texts(own.get(name))),
+        cues=tuple(_cues(own)),
         impact=as_text(own.get("impact")),
         supervision=fold(str(own.get("supervision") or "no")) not in ("no", "false"),
         skills={other.id: other.name for _, other in linked(Relation.REQUIRES_SKILL, Relation.TEACHES)},
@@ -225,6 +226,14 @@ def _topic(graph: Snapshot, key: str, batch: Batch) -> Topic:
             if (other := catalogue.get(edge.other_id))
         ),
     )
+
+
+def _cues(properties: View) -> Iterator[str]:
+    for name, role in _CUES.items():
+        yield from (f"{role}{text}" for text in as_texts(properties.get(name)))
+    # Sheets that a program wrote have cells such as ['RF'].
+    if foot := re.sub(r"""[]['"]""", "", " or ".join(as_texts(properties.get("start_foot")))):
+        yield f"Start on {foot}."
 
 
 def _resource_edges(catalogue: Catalogue, edges: list[Edge]) -> list[Edge]:

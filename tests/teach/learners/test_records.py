@@ -161,7 +161,7 @@ def test_a_fault_in_a_video_lowers_mastery_and_brings_its_drill(run, ana, servic
         "review",
         with_starter,
     )
-    assert "left arm" in drill["note"]
+    assert "left arm" in drill["note"] and "Counts 9–" in drill["note"]
     assert run("learner", "next", ana, "--json").json[0]["action"] == "mend"
     compare("teacher", "--practised", TURN)
     assert not drilled()

@@ -115,6 +115,11 @@ def test_a_sheet_with_no_prerequisites_gives_lessons_that_climb_its_levels(run, 
     levels = [rows[name]["Level"] for name in names(term, "new")]
     assert list(dict.fromkeys(levels)) == ["Newcomer", "Bronze", "Silver", "Gold"]
     assert sum(item["ground"] == "inferred" for item in term["items"]) >= 6
+    run("learner", "add", "Al", "--age", 30, "--restriction", "no spins")
+    new = names(
+        run("plan", "move:waltz/weave-from-promenade-position", "--learner", "Al", "--json").json, "new"
+    )
+    assert new.index("Whisk") < new.index("Chasse From Promenade Position")
     for name in names(term, "combination"):
         assert all(
             after in rows[before]["Followed by"].split("; ") for before, after in pairwise(name.split(" → "))
