@@ -33,6 +33,8 @@ _LARGEST_COPY = 64 * 2**20
 @contextmanager
 def _opened(path: Path) -> Iterator[InputContainer]:
     require_file(path, MAX_MEGABYTES)
+    if not path.stat().st_size:
+        raise BadInputError(f"{path.name} is damaged: it is empty.", "Download or export it again.")
     try:
         with (
             path.open("rb") as file,
@@ -65,18 +67,23 @@ def sound_blocks(path: Path, rate: int, layout: str, seconds: float = MAX_SECOND
                 given += block.samples
                 if given >= wanted:
                     return
-        if given / rate < 0.9 * (promised := _promised_seconds(container)) - 1:
+        if given / rate < 0.9 * (promised := _promised_seconds(path, container)) - 1:
             raise BadInputError(
                 f"{path.name} is damaged: it stops after {given // rate} of its {promised:.0f} seconds.",
                 "Download or export it again.",
             )
 
 
-def _promised_seconds(container: InputContainer) -> float:
+def _promised_seconds(path: Path, container: InputContainer) -> float:
     """The length in the file's header, or 0 where that may be a guess, as in an MP3 with no encoder's tag."""
     stream, kind = container.streams.audio[0], container.format.name.partition(",")[0]
-    sure = kind in ("flac", "mov") or (kind == "mp3" and stream.start_time)
-    return float(stream.duration * stream.time_base) if sure and stream.duration and stream.time_base else 0
+    seconds = float(stream.duration * stream.time_base) if stream.duration and stream.time_base else 0
+    if kind == "wav":
+        # FFmpeg gives the length of what is there. A WAV that was streamed states 2 or 4 GB.
+        with path.open("rb") as file:
+            stated = int.from_bytes(file.read(4), "little") if file.read(4) == b"RIFF" else 0
+        return seconds * stated / path.stat().st_size if stated < 2**30 else 0
+    return seconds if kind in ("flac", "mov") or (kind == "mp3" and stream.start_time) else 0
 
 
 def _frames(container: InputContainer) -> Iterator[av.AudioFrame]:

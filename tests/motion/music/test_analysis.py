@@ -157,6 +157,19 @@ def test_what_nobody_could_dance_to_gets_its_cause(tmp_path):
         analyse_song(encoded(tmp_path / "mute.mp4", None, picture=True))
 
 
+def test_an_empty_file_and_a_wav_that_stops_short_are_named(tmp_path, capfd):
+    (tmp_path / "song.mp3").touch()
+    with pytest.raises(BadInputError, match="it is empty"):
+        analyse_song(tmp_path / "song.mp3")
+    assert "Traceback" not in capfd.readouterr().err
+    whole = PIECE.wav()
+    (tmp_path / "song.wav").write_bytes(whole[: len(whole) * 2 // 3])
+    with pytest.raises(BadInputError, match="stops after 6 of its 9 seconds"):
+        analyse_song(tmp_path / "song.wav")
+    (tmp_path / "streamed.wav").write_bytes(whole[:4] + b"\xff" * 4 + whole[8:])
+    assert analyse_song(tmp_path / "streamed.wav").bpm == pytest.approx(PIECE.bpm, abs=1)
+
+
 def test_a_long_file_is_refused_unless_only_its_start_is_wanted(tmp_path):
     soundfile.write(tmp_path / "mix.wav", np.resize(PIECE.sound()[::20], 35 * 60 * 1102), 1102)
     with pytest.raises(LimitError, match="30 minutes"):
