@@ -1,6 +1,7 @@
 """A class list from a sheet. Importing it again adds and updates, and never lifts a restriction."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -36,6 +37,8 @@ COLUMNS = {
 }
 # A list may have several of these, and none may be passed over.
 _RESTRICTION_HEADINGS = re.compile(r"restrict|injur|medical|health|condition|limitation|avoid")
+_PAPERWORK_HEADINGS = re.compile(r"\b(consent|insurance|insurer|terms and|terms conditions|phone)\b")
+_SOMEONE_ELSE = re.compile(r"\(.*(parent|guardian|carer|mother|father|contact|teacher)", re.IGNORECASE)
 _NOTHING = {"", "none", "no", "n a", "na", "nil"}
 
 
@@ -63,6 +66,8 @@ def import_class_list(
     for sheet in sheets:
         _check_is_of_people(sheet)
         for row in sheet.rows:
+            if fold(row.cells.get("name", "")) in ("total", "totals", "grand total", "total students"):
+                continue
             try:
                 names = row.cells.get("class") or class_name or (sheet.tab if len(sheets) > 1 else "")
                 roll.enter(
@@ -84,7 +89,7 @@ def import_class_list(
                 connection.execute(learners.update().filter_by(id=learner.id).values(vars(learner)))
                 report.updated += 1
         for dance_class, joining in roll.joining.values():
-            if dance_class.name.casefold() not in roll.classes:
+            if _class_key(dance_class.name) not in roll.classes:
                 connection.execute(
                     classes.insert().values(id=dance_class.id, account=viewer.account, name=dance_class.name)
                 )
@@ -109,7 +114,7 @@ class _Roll:
 
     def __init__(self, existing: list[Learner], existing_classes: list[DanceClass]) -> None:
         self.before = {learner.id: learner for learner in existing}
-        self.classes = {each.name.casefold(): each for each in existing_classes}
+        self.classes = {_class_key(each.name): each for each in existing_classes}
         self.listed: dict[str, Learner] = {}
         self.joining: dict[str, tuple[DanceClass, set[str]]] = {}
         self.ageless = 0
@@ -125,7 +130,7 @@ class _Roll:
             raise BadInputError("The row cannot be read.", row.fault)
         name, surname = row.cells.get("name", ""), row.cells.get("surname", "")
         name = clean_name(name if name.endswith(f" {surname}") else f"{name} {surname}")
-        band, external_id = _age_band(row), row.cells.get("id")
+        band, external_id, ceiling = _age_band(row), row.cells.get("id"), row.cells.get("max_load", "")
         known = self._match(name, external_id, class_names)
         learner = known or Learner(new_id("learner"), name)
         if learner.id in self.listed:
@@ -139,7 +144,7 @@ class _Roll:
             name=name if fold(name) != fold(learner.name) else learner.name,
             age_band=band or learner.age_band,
             external_id=external_id or learner.external_id,
-            max_load=_number(row.cells["max_load"]) if "max_load" in row.cells else learner.max_load,
+            max_load=learner.max_load if fold(ceiling) in _NOTHING else _number(ceiling),
             restrictions=[*learner.restrictions, *restrictions],
         ).cleaned()
         self.listed[learner.id] = learner
@@ -149,8 +154,8 @@ class _Roll:
             self._by_name[fold(name)].append(learner.id)
             self.ageless += band is None
         for each in class_names:
-            dance_class = self.classes.get(each.casefold()) or DanceClass(new_id("class"), each, [])
-            self.joining.setdefault(each.casefold(), (dance_class, set()))[1].add(learner.id)
+            dance_class = self.classes.get(_class_key(each)) or DanceClass(new_id("class"), each, [])
+            self.joining.setdefault(_class_key(each), (dance_class, set()))[1].add(learner.id)
 
     def _match(self, name: str, external_id: str | None, class_names: list[str]) -> Learner | None:
         if external_id in self._by_external_id:
@@ -167,7 +172,7 @@ class _Roll:
     def _check_same_person(
         self, learner: Learner, name: str, band: AgeBand | None, class_names: list[str]
     ) -> None:
-        twice = any(learner.id in self.joining.get(each.casefold(), (None, ()))[1] for each in class_names)
+        twice = any(learner.id in self.joining.get(_class_key(each), (None, ()))[1] for each in class_names)
         if twice or fold(name) != fold(learner.name) or band not in (None, learner.age_band):
             raise BadInputError(
                 f"{name!r} cannot be told from an earlier row.",
@@ -178,7 +183,7 @@ class _Roll:
         return self.listed.get(key) or self.before[key]
 
     def _members(self, class_name: str) -> set[str]:
-        key = class_name.casefold()
+        key = _class_key(class_name)
         stored = self.classes[key].members if key in self.classes else []
         return {*stored, *(self.joining[key][1] if key in self.joining else ())}
 
@@ -188,10 +193,24 @@ def _check_is_of_people(sheet: Sheet) -> None:
         raise BadInputError(
             f"{sheet.place} looks like a syllabus.", "Import it as one, or choose a class list."
         )
+    # Headings that differ only in their brackets are read as one column.
+    names = (sheet.headings[at] for column, at in sheet.columns.items() if column in ("name", "surname"))
+    read = {fold(heading.partition("(")[0]) for heading in names}
+    for heading in sheet.headings:
+        if (other := _SOMEONE_ELSE.search(heading)) and fold(heading.partition("(")[0]) in read:
+            raise BadInputError(
+                f"In {sheet.place}, the column {heading!r} would be read as the student's own.",
+                f"Head it {other[1].capitalize()!r}, or remove it.",
+            )
+
+
+def _class_key(name: str) -> str:
+    """Other punctuation stays, since "Level 1+" is not "Level 1"."""
+    return unicodedata.normalize("NFKC", name).casefold().rstrip(".")
 
 
 def _restricts(heading: str) -> bool:
-    return bool(_RESTRICTION_HEADINGS.search(fold(heading)))
+    return bool(_RESTRICTION_HEADINGS.search(fold(heading))) and not _PAPERWORK_HEADINGS.search(fold(heading))
 
 
 def _age_band(row: Row) -> AgeBand | None:

@@ -37,6 +37,19 @@ def test_a_list_as_people_save_it_gives_the_same_students(run, tmp_path, content
     assert imported(run, tmp_path / "again.csv", CLEAN).json["unchanged"] == 2
 
 
+def test_totals_paperwork_and_parents_are_not_taken_for_students_details(run, tmp_path):
+    sheet = (
+        "Name,Age,Class,Medical consent,Terms & conditions,Health insurance no.,Medical notes,Max load\n"
+        "Zoë Ash,9,Juniors,Yes,accepted,12345,asthma,n/a\nBen Birch,8,Juniors.,,,,,\nTotal,2,,,,,,\n"
+    )
+    report = imported(run, tmp_path / "list.csv", sheet).json
+    assert (report["rejected"], report["classes"]) == (0, ["Juniors"])
+    assert roll(run) == [("Ben Birch", "child", []), ("Zoë Ash", "child", ["asthma"])]
+    assert "Medical consent" in report["notices"][0]
+    refused = imported(run, tmp_path / "list.csv", "Name (student),Name (parent)\nCy Wu,Pat Wu\n")
+    assert "'Name (parent)' would be read as the student's own. Head it 'Parent'" in refused.err
+
+
 def test_each_tab_is_a_class_and_two_emmas_stay_two(run, tmp_path):
     book = openpyxl.Workbook()
     for tab in ("Monday", "Friday"):
