@@ -85,7 +85,9 @@ class _Term:
         self._ready.update(worked_on)
         self._seen |= dict.fromkeys(worked_on, number)
         self._taught |= {topic.id: number for topic in taught}
-        dancing = self._combination([*taught, focus[-1]] if steps else [*focus, *taught], spare)
+        # A lesson that adds nothing dances what the last one added.
+        recent = [] if taught else [self._curriculum.topics[key] for key in fresh]
+        dancing = self._combination([*taught, focus[-1]] if steps else [*recent, *focus, *taught], spare)
         cool_down = DraftItem(
             Section.COOL_DOWN,
             pacing.cool_down,

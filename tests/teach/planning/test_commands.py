@@ -115,6 +115,10 @@ def test_a_sheet_with_no_prerequisites_gives_lessons_that_climb_its_levels(run, 
     levels = [rows[name]["Level"] for name in names(term, "new")]
     assert list(dict.fromkeys(levels)) == ["Newcomer", "Bronze", "Silver", "Gold"]
     assert sum(item["ground"] == "inferred" for item in term["items"]) >= 6
+    short = run(
+        "plan", "Open Telemark", "--style", "Waltz", "--level", "Bronze", "--lessons", 3, "--json"
+    ).json
+    assert names(short, "new")[-1] in [name for name in names(short, "combination") if "→" in name][-1]
     run("learner", "add", "Al", "--age", 30, "--restriction", "no spins")
     new = names(
         run("plan", "move:waltz/weave-from-promenade-position", "--learner", "Al", "--json").json, "new"
