@@ -127,9 +127,9 @@ def listed(curve: Array) -> list[float | None]:
 
 
 def _peaks(curve: Array) -> list[int]:
-    """The hardest counts, each three or more apart, since nearer ones would name one passage twice."""
+    """From the harder half of the counts, three or more apart: nearer ones would name a passage twice."""
     peaks: list[int] = []
-    for index in np.argsort(-curve, kind="stable")[: np.isfinite(curve).sum()].tolist():
+    for index in np.argsort(-curve, kind="stable")[: -(-np.isfinite(curve).sum() // 2)].tolist():
         if all(abs(index - peak) > 2 for peak in peaks):
             peaks.append(index)
         if len(peaks) == HARDEST:
