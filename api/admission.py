@@ -3,15 +3,17 @@
 import asyncio
 import time
 from collections.abc import Hashable
+from concurrent.futures import ThreadPoolExecutor
 
 from cachetools import LRUCache, TTLCache
 
 from api.errors import RateError, UnauthenticatedError
+from api.threads import working_for
 from api.tokens import Caller, Tokens
 from runtime.workspace import Workspace
 
 # A revoked token works for at most this long.
-TRUSTED_SECONDS = 1.0
+TRUSTED_SECONDS = 0.75
 BURST_SECONDS = 5
 REMEMBERED = 100_000
 
@@ -39,6 +41,8 @@ class Admission:
         self._tokens = tokens
         self._trusted: TTLCache[str, Caller] = TTLCache(REMEMBERED, TRUSTED_SECONDS)
         self.rate = Rate(requests_per_second)
+        # Its own, so that no request waits behind others' work just to be let in.
+        self._threads = ThreadPoolExecutor(2, "admission")
 
     async def caller(self, authorization: str) -> Caller | None:
         if known := self._trusted.get(authorization):
@@ -46,7 +50,8 @@ class Admission:
         scheme, _, secret = authorization.partition(" ")
         if scheme.lower() != "bearer":
             return None
-        if caller := await asyncio.to_thread(self._tokens.caller, secret.strip()):
+        loop = asyncio.get_running_loop()
+        if caller := await loop.run_in_executor(self._threads, self._tokens.caller, secret.strip()):
             self._trusted[authorization] = caller
         return caller
 
@@ -59,4 +64,5 @@ class Admission:
                 "The request has no valid token.",
                 "Send the header `Authorization: Bearer TOKEN`. `dancekg token owner` prints a token.",
             )
+        working_for.set(caller.id)
         return caller

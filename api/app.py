@@ -9,6 +9,7 @@ from pathlib import Path
 import prometheus_client
 import pydantic
 from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
 from starlette.middleware.gzip import GZipMiddleware
@@ -23,16 +24,19 @@ from api.admission import Admission
 from api.context import Backend
 from api.endpoint import HttpEndpoint, SocketEndpoint
 from api.envelope import Envelope
-from api.errors import UnauthenticatedError, explained
+from api.errors import UnauthenticatedError, explained, refusal
 from api.gate import Gate, address_of, at_most
 from api.options import ServerOptions
-from api.outputs import remove_old_files, serve_output
+from api.outputs import remove_old_outputs, serve_output
+from api.threads import FairThreads
 from api.tokens import Role, Tokens
-from runtime.errors import BadInputError
+from api.uploads import remove_abandoned_uploads
+from runtime.errors import BadInputError, NotFoundError
 from teach.learners.transitions import finish_feeding
 from teach.services import Services
 
 WEB_APP = Path(__file__).with_name("static")
+SWEEP_SECONDS = 60
 
 
 class SignIn(pydantic.BaseModel):
@@ -68,7 +72,7 @@ def create_app(services: Services, options: ServerOptions) -> Starlette:
     def ready(request: Request) -> Response:
         parts = {
             "workspace": services.workspace.require_whole,
-            "graph": services.store.version,
+            "graph": services.graph,
             "records": lambda: tokens.caller(""),
         }
         for name, probe in parts.items():
@@ -79,11 +83,27 @@ def create_app(services: Services, options: ServerOptions) -> Starlette:
                 return JSONResponse({"status": f"the {name} cannot be used now"}, 503)
         return JSONResponse({"status": "ok"})
 
+    def sweep() -> None:
+        services.workspace.require_whole()
+        remove_abandoned_uploads(services.workspace)
+        remove_old_outputs(services.workspace)
+        backend.jobs.remove_old()
+
+    async def keep_sweeping() -> None:
+        while True:
+            try:
+                await asyncio.to_thread(sweep)
+            except Exception as error:
+                explained(error, "removing old files")
+            await asyncio.sleep(SWEEP_SECONDS)
+
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
-        remove_old_files(services.workspace)
+        asyncio.get_running_loop().set_default_executor(FairThreads())
+        sweeping = asyncio.create_task(keep_sweeping())
         with services.watching_graph():
             yield
+            sweeping.cancel()
             await asyncio.to_thread(backend.jobs.close)
             await asyncio.to_thread(finish_feeding, services)
 
@@ -109,7 +129,21 @@ def create_app(services: Services, options: ServerOptions) -> Starlette:
         expose_headers=["Retry-After", "Content-Disposition"],
     )
     middleware = [*([sharing] if options.origins else []), Middleware(Envelope, options.origins)]
-    return Starlette(routes=routes, middleware=middleware, lifespan=lifespan)
+    handlers = dict.fromkeys((404, 405), _misdirected)
+    return Starlette(routes=routes, middleware=middleware, exception_handlers=handlers, lifespan=lifespan)
+
+
+async def _misdirected(request: Request, error: Exception) -> Response:
+    assert isinstance(error, HTTPException)
+    kind = NotFoundError if error.status_code == 404 else BadInputError
+    answer = refusal(
+        kind(
+            f"Nothing answers {request.method} at this path.", "POST queries to /graphql. The studio is at /."
+        )
+    )
+    answer.status_code = error.status_code
+    answer.headers.update(error.headers or {})
+    return answer
 
 
 async def _alive(request: Request) -> Response:

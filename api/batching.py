@@ -1,6 +1,7 @@
 """Answer the questions of many requests with one call."""
 
 import asyncio
+import contextvars
 from collections.abc import Callable, Hashable, Sequence
 from typing import Generic, TypeVar
 
@@ -20,7 +21,8 @@ class Batcher(Generic[Key, Value]):
         if key not in self._waiting:
             self._waiting[key] = asyncio.get_running_loop().create_future()
         if self._worker is None or self._worker.done():
-            self._worker = asyncio.create_task(self._work())
+            # A batch is for many callers, so it does not wait among the first one's threads.
+            self._worker = asyncio.create_task(self._work(), context=contextvars.Context())
         # Another request may wait for the same key.
         return await asyncio.shield(self._waiting[key])
 

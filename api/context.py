@@ -1,7 +1,6 @@
 """What a resolver has at hand for one request."""
 
 import asyncio
-import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -11,9 +10,8 @@ import strawberry
 from api.batching import Batcher
 from api.jobs import Jobs, JobState
 from api.limits import MAX_RESULTS
-from api.outputs import remove_old_files
 from api.tokens import Caller, Role
-from api.uploads import naming_uploads, save_uploads
+from api.uploads import UploadFolder, naming_uploads, save_uploads
 from kg.catalogue import Catalogue
 from kg.claims import View
 from kg.neighbourhood import Edge
@@ -61,7 +59,8 @@ class Context:
         self._results += results
         if self._results > MAX_RESULTS:
             raise LimitError(
-                f"The answer would hold more than {MAX_RESULTS:,} results.", "Lower `first`, or nest less."
+                f"The request costs more than {MAX_RESULTS:,} results. A plan or a motion counts as many.",
+                "Lower `first`, nest less, or split it into several requests.",
             )
 
     async def start_job(
@@ -80,15 +79,12 @@ class Context:
         viewer = replace(self.caller.viewer, learner=learner)
 
         def submit() -> JobState:
-            remove_old_files(self.services.workspace)
-            folder = tempfile.TemporaryDirectory(
-                prefix=viewer.folder_name + "-", dir=self.services.workspace.folder("uploads")
-            )
+            folder = UploadFolder(self.services.workspace, viewer)
             try:
-                paths = save_uploads(files, Path(folder.name))
-                return self.jobs.submit(viewer, kind, lambda: naming_uploads(work, paths), folder.cleanup)
+                paths = save_uploads(files, folder.path)
+                return self.jobs.submit(viewer, kind, lambda: naming_uploads(work, paths), folder.remove)
             except BaseException:
-                folder.cleanup()
+                folder.remove()
                 raise
 
         return await asyncio.to_thread(submit)

@@ -7,7 +7,7 @@ from typing import Any
 
 import orjson
 from cross_web import HTTPException
-from starlette.exceptions import HTTPException as FormError
+from starlette.exceptions import HTTPException as StarletteError
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.websockets import WebSocket
@@ -17,12 +17,13 @@ from strawberry.subscriptions import GRAPHQL_TRANSPORT_WS_PROTOCOL
 
 from api.admission import Admission
 from api.context import Backend, Context
+from api.errors import explained
 from api.gate import address_of
 from api.schema import schema
 from runtime.errors import BadInputError, DanceKGError
 
 SEND_JSON = 'POST one JSON object, such as {"query": "{ __typename }"}, or a GraphQL multipart request.'
-RECHECK_SECONDS = 1.0
+RECHECK_SECONDS = 0.25
 
 
 class _Json:
@@ -49,14 +50,17 @@ class HttpEndpoint(_Json, GraphQL[Context, None]):
     async def parse_multipart(self, request: Any) -> dict[str, str]:
         try:
             return await super().parse_multipart(request)
-        except (FormError, AttributeError, IndexError, TypeError, ValueError) as error:
+        except (StarletteError, AttributeError, IndexError, TypeError, ValueError) as error:
             raise HTTPException(400, "The form, or its map of files, is malformed") from error
 
     async def run(self, request: Any, *arguments: Any, **named: Any) -> Any:
         try:
             return await super().run(request, *arguments, **named)
         except HTTPException as error:
-            raise BadInputError(f"{error.reason.rstrip('.')}.", SEND_JSON) from error
+            if error.status_code == 405:
+                raise StarletteError(405, headers={"Allow": "GET, POST"}) from error
+            cause = "The request holds no query" if error.status_code == 404 else error.reason.rstrip(".")
+            raise BadInputError(f"{cause}.", SEND_JSON) from error
         finally:
             await request.close()
 
@@ -75,9 +79,14 @@ class Connection:
         return Context(self._backend, caller)
 
     async def close_when_revoked(self) -> None:
-        while await self._admission.caller(self._authorization):
-            await asyncio.sleep(RECHECK_SECONDS)
-        await self.socket.close(4403, "The token was revoked.")
+        try:
+            while await self._admission.caller(self._authorization):
+                await asyncio.sleep(RECHECK_SECONDS)
+        except Exception as error:
+            # Left open, it would outlive a revocation.
+            await self.socket.close(1013, explained(error, "a socket's token").cause)
+        else:
+            await self.socket.close(4403, "The token was revoked.")
 
     @property
     def _authorization(self) -> str:

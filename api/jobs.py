@@ -93,7 +93,6 @@ class Jobs:
         key, now = uuid.uuid4().hex, datetime.now(UTC)
         with self._submitting:
             with self._state.begin() as connection:
-                connection.execute(jobs.delete().where(jobs.c.created_at < now - KEPT_FOR))
                 alive = jobs.c.status.in_(_UNFINISHED), jobs.c.heartbeat > time.time() - SILENCE_SECONDS
                 if connection.scalar(_count(*_visible(viewer), *alive)) >= MAX_WAITING:
                     raise LimitError(
@@ -107,8 +106,8 @@ class Jobs:
             live.future = self._lanes[kind].submit(self._run, key, kind, live, work)
 
         def finish(future: Future[None]) -> None:
-            finally_()
             del self._live[key]
+            finally_()
             if future.cancelled():
                 self._end_stopped(key)
 
@@ -136,6 +135,10 @@ class Jobs:
         for before, after in ((JobStatus.WAITING, JobStatus.CANCELLED), (JobStatus.RUNNING, _CANCELLING)):
             self._update(*_visible(viewer, job_id), jobs.c.status == before, status=after)
         return self.get(viewer, job_id)
+
+    def remove_old(self) -> None:
+        with self._state.begin() as connection:
+            connection.execute(jobs.delete().where(jobs.c.created_at < datetime.now(UTC) - KEPT_FOR))
 
     def close(self) -> None:
         self._closed.set()

@@ -16,16 +16,39 @@ MAX_FIELDS = 500
 MAX_ALIASES = 50
 MAX_PAGE = 1000
 MAX_RESULTS = 20_000
+MAX_VALUES = 200_000
+MAX_CHARACTERS = 20_000
+MAX_LISTED = 10_000
 
 _OPENING = (graphql.TokenKind.BRACE_L, graphql.TokenKind.BRACKET_L)
 _CLOSING = (graphql.TokenKind.BRACE_R, graphql.TokenKind.BRACKET_R)
 
 
-def check_page(first: int, offset: int = 0) -> None:
+def check_page(first: int) -> None:
     if first > MAX_PAGE:
         raise LimitError(f"`first` is above {MAX_PAGE}.", "Ask for several pages.")
-    if first < 0 or offset < 0:
-        raise BadInputError("`first` or `offset` is negative.", "Use 0 or more.")
+    if first < 0:
+        raise BadInputError("`first` is negative.", "Use 0 or more.")
+
+
+def check_variables(variables: object) -> None:
+    unchecked = [variables]
+    while unchecked:
+        value = unchecked.pop()
+        if isinstance(value, str):
+            _check_length(value)
+        elif isinstance(value, dict):
+            unchecked += value.values()
+        elif isinstance(value, list):
+            if len(value) > MAX_LISTED:
+                raise LimitError(f"A list holds more than {MAX_LISTED:,} items.", "Send fewer at a time.")
+            # Only frames are lists of lists, and they have limits of their own.
+            unchecked += (item for item in value if not isinstance(item, list))
+
+
+def _check_length(text: str) -> None:
+    if len(text) > MAX_CHARACTERS:
+        raise LimitError(f"A text is longer than {MAX_CHARACTERS:,} characters.", "Shorten it.")
 
 
 def check_text(text: str) -> None:
@@ -35,6 +58,7 @@ def check_text(text: str) -> None:
         token = lexer.advance()
         depth += (token.kind in _OPENING) - (token.kind in _CLOSING)
         fragments += token.value == "fragment" and depth == 0
+        _check_length(token.value or "")
         if depth > MAX_BRACKET_DEPTH:
             raise _refusal(f"The query nests deeper than {MAX_DEPTH} levels.")
         if fragments > MAX_FRAGMENTS:

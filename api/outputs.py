@@ -19,17 +19,12 @@ from runtime.workspace import Workspace
 _INERT = {"Content-Security-Policy": "sandbox", "Cache-Control": "private, no-store"}
 
 
-def remove_old_files(workspace: Workspace) -> None:
-    """Outputs past their time, and uploads that a killed server left behind."""
-    for folders, seconds in (
-        (workspace.folder("outputs").glob("*/*/*"), KEPT_FOR.total_seconds()),
-        (workspace.folder("uploads").iterdir(), 24 * 3600),
-    ):
-        for old in folders:
-            # Another job or replica may be removing it too.
-            with suppress(FileNotFoundError):
-                if time.time() - old.stat().st_mtime > seconds:
-                    shutil.rmtree(old)
+def remove_old_outputs(workspace: Workspace) -> None:
+    for folder in workspace.folder("outputs").glob("*/*/*"):
+        # Another replica may be removing it too.
+        with suppress(FileNotFoundError):
+            if time.time() - folder.stat().st_mtime > KEPT_FOR.total_seconds():
+                shutil.rmtree(folder)
 
 
 def new_output(

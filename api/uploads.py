@@ -2,12 +2,43 @@
 
 import re
 import shutil
+import tempfile
+import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
+from filelock import FileLock, Timeout
 from starlette.datastructures import UploadFile
 
 from runtime.errors import BadInputError, DanceKGError
+from runtime.workspace import Workspace
+from teach.viewer import Viewer
+
+_LOCK = "in-use.lock"
+# A newer folder may not be locked yet.
+_NEW_SECONDS = 10
+
+
+class UploadFolder:
+    """It is locked while in use. A kill frees the lock, and so tells any replica to remove it."""
+
+    def __init__(self, workspace: Workspace, viewer: Viewer) -> None:
+        self.path = Path(tempfile.mkdtemp(prefix=viewer.folder_name + "-", dir=workspace.folder("uploads")))
+        self._lock = FileLock(self.path / _LOCK, thread_local=False)
+        self._lock.acquire()
+
+    def remove(self) -> None:
+        self._lock.release()
+        shutil.rmtree(self.path, ignore_errors=True)
+
+
+def remove_abandoned_uploads(workspace: Workspace) -> None:
+    for folder in workspace.folder("uploads").iterdir():
+        with suppress(FileNotFoundError, Timeout):
+            if folder.is_dir() and time.time() - folder.stat().st_mtime > _NEW_SECONDS:
+                with FileLock(folder / _LOCK, timeout=0):
+                    shutil.rmtree(folder, ignore_errors=True)
 
 
 def save_uploads(files: Sequence[object], folder: Path) -> list[Path]:

@@ -1,10 +1,11 @@
 """The graph as it is now, curators' edits included, read again only when it has changed."""
 
+import logging
 import threading
 import time
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any
 
 from cypher import query
@@ -17,8 +18,12 @@ from kg.store import Store
 from kg.values import as_text, as_texts
 from runtime.errors import UnavailableError
 
+logger = logging.getLogger("dancekg.graph")
+
 MAX_AGE_SECONDS = 1.5
 WATCH_SECONDS = 0.5
+# A database that leaves a trivial query unanswered for this long is frozen, or cut off.
+SILENCE_SECONDS = 5
 
 
 class LiveGraph:
@@ -30,6 +35,7 @@ class LiveGraph:
         self._version: object = None
         self._checked_at = -float("inf")
         self._expired_at = 0.0
+        self._answer_due = float("inf")
 
     def at_hand(self) -> Snapshot | None:
         """Never blocks. None if the database has to be asked first."""
@@ -41,8 +47,10 @@ class LiveGraph:
             return snapshot
         asked_at = time.monotonic()
         # While the database is down, each caller would otherwise queue behind the others' retries.
-        if not self._lock.acquire(timeout=self._patience()):
-            raise UnavailableError("The database does not answer.", "Try again in a moment.")
+        while not self._lock.acquire(timeout=0.1):
+            now = time.monotonic()
+            if now > self._answer_due or (self._store.is_down and now > asked_at + 1):
+                raise UnavailableError("The database does not answer.", "Try again in a moment.")
         try:
             if self._checked_at < asked_at and not self.at_hand():
                 self._check()
@@ -60,10 +68,14 @@ class LiveGraph:
 
         def watch() -> None:
             while not ended.wait(WATCH_SECONDS):
-                with suppress(UnavailableError):
+                try:
                     with self._lock:
                         self._check()
                     self._snapshot.catalogue.prepare()
+                except UnavailableError:
+                    pass
+                except Exception:
+                    logger.exception("failure", extra={"fields": {"in": "watching the graph"}})
 
         watcher = threading.Thread(target=watch, daemon=True)
         watcher.start()
@@ -71,18 +83,21 @@ class LiveGraph:
             yield
         finally:
             ended.set()
-            watcher.join()
-
-    def _patience(self) -> float:
-        return 1 if self._store.is_down else -1
+            watcher.join(SILENCE_SECONDS)
 
     def _check(self) -> None:
-        started, version = time.monotonic(), self._store.version()
+        started = time.monotonic()
+        self._answer_due = started + SILENCE_SECONDS
+        try:
+            version = self._store.version()
+        finally:
+            self._answer_due = float("inf")
         if version != self._version or self._checked_at <= self._expired_at:
             self._snapshot = Snapshot(self._store, self._catalogue())
             self._version = version
         # A graph that takes long to read is still worth using for a while, unless it expired meanwhile.
-        self._checked_at = started if self._expired_at > started else time.monotonic()
+        ended = time.monotonic()
+        self._checked_at = started if self._expired_at > started else ended
 
     def _catalogue(self) -> Catalogue:
         adopt_entities(self._store)

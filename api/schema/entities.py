@@ -83,6 +83,7 @@ class Entity(Node):
 
     @strawberry.field(description="The count after which its style starts again from 1: 6 in a waltz.")
     async def phrase_length(self, info: Info) -> int:
+        info.context.spend(5)
         return await asyncio.to_thread(phrase_length, info.context.services, self.entry)
 
     @strawberry.field(description="The ids of the sources that assert it.")

@@ -8,8 +8,8 @@ from typing import Annotated, Generic, TypeVar
 import strawberry
 
 from api.context import Info
-from api.limits import check_page
-from runtime.errors import AccessError, BadInputError, NotFoundError
+from api.limits import MAX_PAGE, check_page
+from runtime.errors import AccessError, BadInputError, LimitError, NotFoundError
 
 Item = TypeVar("Item")
 Source = TypeVar("Source")
@@ -129,6 +129,7 @@ class NodeQueries:
         info: Info,
         ids: Annotated[list[strawberry.ID], strawberry.argument(description="At most 1,000.")],
     ) -> list[Node | None]:
-        check_page(len(ids))
+        if len(ids) > MAX_PAGE:
+            raise LimitError(f"`ids` holds more than {MAX_PAGE}.", "Ask for fewer at a time.")
         info.context.spend(len(ids))
         return [await _node(info, node_id) for node_id in ids]

@@ -112,3 +112,26 @@ def test_metrics_and_logs_hold_nothing_that_a_caller_sent(graphql, caplog, monke
     assert {"failure", "request"} <= {json.loads(line)["event"] for line in lines}
     assert not any(word in text for text in (*lines, metrics) for word in ("private", "dkg_"))
     assert graphql.http.get("/readyz").json() == {"status": "ok"}
+
+
+def test_a_request_at_the_wrong_door_is_told_the_right_one(graphql):
+    headers = {"Authorization": f"Bearer {graphql.secrets['teacher']}"}
+    following = {"query": 'subscription { job(id: "a") { id } }'}
+    for method, path, status, code, hint in (
+        ("POST", "/graphql", 400, "BAD_INPUT", "WebSocket"),
+        ("PUT", "/graphql", 405, "BAD_INPUT", "POST queries"),
+        ("POST", "/api", 405, "BAD_INPUT", "/graphql"),
+        ("GET", "/files/none", 404, "NOT_FOUND", "/graphql"),
+    ):
+        answer = graphql.http.request(method, path, json=following, headers=headers)
+        [error] = answer.json()["errors"]
+        assert (answer.status_code, error["extensions"]["code"]) == (status, code)
+        assert hint in error["message"]
+        assert ("allow" in answer.headers) == (status == 405)
+
+
+def test_a_socket_whose_token_cannot_be_checked_is_closed(graphql, monkeypatch):
+    with socket_to(graphql, "reader") as socket:
+        monkeypatch.setattr("api.tokens.Tokens.caller", lambda *_: 1 / 0)
+        with pytest.raises(ConnectionClosed, match="1013"):
+            socket.receive()

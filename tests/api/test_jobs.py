@@ -1,3 +1,4 @@
+import os
 import threading
 import time
 from contextlib import closing
@@ -5,6 +6,7 @@ from contextlib import closing
 import pytest
 
 from api.jobs import MAX_WAITING, Jobs, JobStatus
+from api.uploads import UploadFolder, remove_abandoned_uploads
 from runtime.errors import BadInputError, LimitError, NotFoundError
 from runtime.progress import task
 from runtime.state.database import open_state
@@ -124,3 +126,14 @@ def test_a_subscription_follows_a_job_to_its_result(graphql, tmp_path):
         assert [each["errors"][0]["extensions"]["code"] for each in socket.follow(following, id=job)] == [
             "NOT_FOUND"
         ]
+
+
+def test_only_the_uploads_of_a_killed_server_are_swept_away(workspace):
+    in_use, new = UploadFolder(workspace, TEACHER), workspace.folder("uploads") / "new"
+    abandoned = new.with_name("abandoned")
+    for folder in (new, abandoned / "0"):
+        folder.mkdir(parents=True)
+    for folder in (in_use.path, abandoned):
+        os.utime(folder, (0, time.time() - 60))
+    remove_abandoned_uploads(workspace)
+    assert set(new.parent.iterdir()) == {in_use.path, new}
