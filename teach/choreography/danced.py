@@ -24,18 +24,19 @@ from teach.services import Services
 # A level stands for the load halfway to the next one. From Advanced up there is no ceiling.
 LEVEL_CEILINGS = {rank: round(usual_load(rank + 0.5)) for rank in (1, 2, 3)}
 _CALM_LOAD = 45
+# Its easiest loops are about the lightest of any style's.
+_CALMEST = "Street Jazz"
 
 
 def dance(services: Services, song: Song, style: str | None, wishes: Wishes, opening: Motion | None) -> Draft:
-    chosen = style or _suited_to(song, wishes)
-    request = _request(services, chosen, wishes, opening)
+    request = _request(services, style or _suited_to(song, wishes), wishes, opening)
     try:
-        routine = compose(song, request)
+        routine = compose(song, request) if style else _in_any_style(song, request)
     except CeilingError as error:
         if request.max_load != wishes.max_load:
             error.cause += f" The level {wishes.level} stands for a ceiling of {request.max_load:g}."
         raise
-    notes = [] if style else [f"No style was given, so {chosen} was chosen."]
+    notes = [] if style else [f"No style was given, so {routine.style} was chosen."]
     notes += ["It is danced in half time, to suit the tempo or the load ceiling."] * routine.half_time
     return _draft(song, routine, request.max_load, tuple(notes))
 
@@ -47,6 +48,13 @@ def dance_again(services: Services, work: Work, phrases: range, seed: int) -> Dr
     for number in phrases:
         routine = redo(routine, work.song, request, number)
     return _draft(work.song, routine, request.max_load, work.score.notes)
+
+
+def _in_any_style(song: Song, request: Request) -> Routine:
+    try:
+        return compose(song, request)
+    except CeilingError:
+        return compose(song, replace(request, style=_CALMEST))
 
 
 def _suited_to(song: Song, wishes: Wishes) -> str:
