@@ -72,7 +72,11 @@ def kill(trial: Trial, victim: str, chance: random.Random) -> float:
         # Nothing is started here: the database and the server have to come back by themselves.
         database = trial.database()
         database.kill()
-        wait_until(lambda: trial.database() not in (None, database) and trial.is_ready(), "the recovery")
+        wait_until(lambda: trial.database() not in (None, database), "a new database")
+        # Readiness lags by a moment, so only a write through the server shows that it is back.
+        edits = trial.acknowledged["edits by GraphQL"]
+        earlier = len(edits)
+        wait_until(lambda: len(edits) > earlier and trial.is_ready(), "the recovery")
     return time.monotonic() - started
 
 
