@@ -1,7 +1,7 @@
 """Routines in the styles that have a syllabus, where the result is a sequence of figures."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from kg.catalogue import Entry
 from kg.ontology import MOVE
@@ -112,21 +112,23 @@ class Arrangement:
             repertoire.figures[p.figure].name: p.counts for p in routine if p.figure in arranger.untimed
         }
         if untimed:
-            names, more = sorted(untimed)[:_NAMED_IN_A_NOTE], len(untimed) - _NAMED_IN_A_NOTE
             notes.append(
-                f"The syllabus gives no timing in counts for {', '.join(names)}"
-                f"{f' and {more} more' if more > 0 else ''}, so {untimed[names[0]]} counts are assumed."
+                f"The syllabus gives no timing in counts for {_listed(untimed)}, "
+                f"so {untimed[min(untimed)]} counts are assumed."
             )
-        if shared := sorted({repertoire.figures[p.figure].name for p in routine if self._starts_early(p)}):
+        if shared := {repertoire.figures[p.figure].name for p in routine if self._starts_early(p)}:
             notes.append(
-                f"The first steps of {', '.join(shared[:_NAMED_IN_A_NOTE])} are the last of the "
-                "figure before, so they are counted once."
+                f"The first steps of {_listed(shared)} are the last of the figure before, "
+                "so they are counted once."
             )
         used = {placed.figure for placed in routine}
         if len(routine) > 8 and Counter(p.figure for p in routine).most_common(1)[0][1] > 0.45 * len(routine):
+            stuck = [repertoire.figures[figure].name for figure in arranger.dead_ends()]
             notes.append(
                 f"Within these limits the allowed transitions leave little choice: {len(used)} of "
-                f"{len(repertoire.figures)} figures. A higher level or more transitions would give more."
+                f"{len(repertoire.figures)} figures. "
+                + (f"They give no way out of {_listed(stuck)}. " if stuck else "")
+                + "A higher level or more transitions would give more."
             )
         usual = repertoire.rhythm.bpm
         if usual and max(song.bpm / usual, usual / song.bpm) > _UNUSUAL_TEMPO:
@@ -134,3 +136,8 @@ class Arrangement:
         if (spare := song.counts - routine[-1].end) >= song.metre:
             notes.append(f"No figure fits the last {spare} counts: hold the final position.")
         return tuple(notes)
+
+
+def _listed(names: Collection[str]) -> str:
+    more = len(names) - _NAMED_IN_A_NOTE
+    return ", ".join(sorted(names)[:_NAMED_IN_A_NOTE]) + (f" and {more} more" if more > 0 else "")

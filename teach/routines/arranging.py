@@ -96,6 +96,11 @@ class Arranger:
             "Redo it together with its neighbours, or allow a higher level.",
         )
 
+    def dead_ends(self) -> list[str]:
+        """The figures within the limits that no other such figure may follow."""
+        usable = {figure for figure in self._figures if not self._barred(figure, self._limits)}
+        return [f for f in sorted(usable) if usable.isdisjoint(set(self.transitions.get(f, ())) - {f})]
+
     def _placed(self, chain: Sequence[str], start: int) -> list[Placed]:
         counts = [self._counts[figure] for figure in chain]
         return [Placed(*each) for each in zip(chain, accumulate(counts, initial=start), counts, strict=False)]

@@ -8,6 +8,8 @@ import av
 import numpy as np
 import pytest
 
+from motion.choreography.composer import compose
+from motion.choreography.request import CeilingError
 from motion.music.synthesis import Piece
 from motion.skeleton import JOINT_NAMES
 from tests.conftest import need
@@ -68,6 +70,18 @@ def test_a_song_becomes_motion_with_no_style_and_no_database(run, song, tmp_path
         assert all((a["name"], a["cue"]) != (b["name"], b["cue"]) for a, b in pairwise(phrase["steps"]))
     assert "Pop basic 3" in run("routine", "export", easy["id"]).out
     assert [each["id"] for each in run("routine", "list", "--json").json] == [easy["id"], made["id"]]
+
+
+def test_with_no_style_given_a_calmer_one_is_tried_before_a_ceiling_is_refused(run, song, monkeypatch):
+    def too_hard_but_for_jazz(song, request):
+        if request.style != "Street Jazz":
+            raise CeilingError("It is too hard.", "Raise the ceiling.")
+        return compose(song, request)
+
+    monkeypatch.setattr("teach.choreography.danced.compose", too_hard_but_for_jazz)
+    made = run("choreograph", song, "--max-load", 60, "--json").json
+    assert made["style"] == "Street Jazz" and "Street Jazz was chosen" in made["notes"][0]
+    assert "too hard" in run("choreograph", song, "--max-load", 60, "--style", "House").err
 
 
 def test_a_recording_is_continued(run, song, tmp_path):
@@ -167,6 +181,17 @@ def test_steps_that_two_figures_share_are_explained(run, database, song, tmp_pat
     assert "The first steps of Three Back are the last of the figure before" in sheet and "from 6" in sheet
 
 
+@pytest.mark.one_engine
+def test_a_monotonous_routine_names_the_dead_ends(run, database, song, tmp_path):
+    (tmp_path / "sheet.csv").write_text(
+        "Figure,Dance,Level,Timing,Followed by\nWalk,Tango,Newcomer,S,Walk; Link\n"
+        "Link,Tango,Newcomer,QQ,Chase\nChase,Tango,Gold,SS,Walk\n"
+    )
+    run("ingest", "syllabus", tmp_path / "sheet.csv")
+    assert "no way out of Link." in run("choreograph", song, "--style", "Tango", "--level", "Newcomer").out
+
+
+@pytest.mark.one_engine
 def test_a_learners_level_ceiling_and_restrictions_hold(run, waltz, services):
     from teach.learners.roster import add_learner
     from teach.viewer import OWNER

@@ -92,6 +92,7 @@ function Shown({ routine, reload }: { routine: Routine; reload: () => void }) {
           This browser cannot play the song, so the counts run in silence. Try it as an MP3.
         </Note>
       )}
+      {routine.notes.length > 0 && <Note>{routine.notes.join(" ")}</Note>}
       <div class="split">
         <div class="stack">
           {motion ? (
@@ -100,7 +101,6 @@ function Shown({ routine, reload }: { routine: Routine; reload: () => void }) {
             <Caller {...counting} phrases={phrases} />
           )}
           <Phrases {...{ routine, playback, reload }} />
-          {routine.notes.length > 0 && <Note>{routine.notes.join(" ")}</Note>}
         </div>
         <Revise {...{ routine, playback, reload }} />
       </div>
