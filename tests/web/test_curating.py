@@ -88,3 +88,19 @@ def test_the_model_is_retrained_and_asked_for_suggestions(studio, page, run, tmp
     expect(
         model.get_by_text("went to the review queue").or_(model.get_by_text("nothing new"))
     ).to_be_visible()
+
+    # So small a model may be sure of nothing, so its real answer is made sure enough to be drawn.
+    def surer(route):
+        if "missingLinks" not in route.request.post_data:
+            return route.fallback()
+        answer = route.fetch().json()
+        answer["data"]["missingLinks"] = [answer["data"]["missingLinks"][0] | {"probability": 0.9}]
+        return route.fulfill(json=answer)
+
+    page.route("**/graphql", surer)
+    studio.open("#/explore/move:waltz/whisk")
+    predicted = page.locator(".explore-panel .chip.predicted")
+    expect(predicted).to_have_count(1)
+    expect(predicted).to_have_css("border-style", "dashed")
+    page.get_by_role("button", name="Predicted", exact=True).click()
+    expect(predicted).to_have_count(0)

@@ -66,6 +66,8 @@ def test_a_student_checks_their_own_video(studio, page, graphql, run, tmp_path):
     expect(page.get_by_role("region", name="Score")).to_contain_text("It is in your record")
     page.get_by_role("link", name="Plan the next lesson").click()
     expect(page.get_by_role("heading", name="Freeze and check")).to_be_visible()
+    page.get_by_role("link", name="All plans").click()
+    expect(page.get_by_role("region", name="Saved plans")).to_contain_text("No plans yet")
 
 
 @pytest.fixture

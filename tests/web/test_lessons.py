@@ -62,6 +62,7 @@ def test_a_teacher_follows_a_student_and_edits_a_lesson(studio, services, tmp_pa
     expect(page.get_by_role("heading", name="Cool-down")).to_be_visible()
     page.emulate_media(media="screen")
 
+    press("Remove Cool-down")
     press("Ana", "link")
     with page.expect_download() as download:
         press("Export")
@@ -71,3 +72,8 @@ def test_a_teacher_follows_a_student_and_edits_a_lesson(studio, services, tmp_pa
     press("Erase for good")
     expect(page.locator(".students-cards b")).to_have_text(["Ben"])
     studio.check()
+    page.go_back()
+    expect(page.get_by_role("alert")).to_have_text("That plan was deleted, or is another teacher's.")
+    press("All plans", "link")
+    expect(page.get_by_text("No plans yet")).to_be_visible()
+    expect(page.get_by_text("are not saved yet")).to_have_count(0)

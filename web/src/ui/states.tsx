@@ -41,6 +41,15 @@ export function Empty({ title, icon: Icon = Footprints, action, children }: Empt
   );
 }
 
+// The API names what an old link lacks by its id, which tells a teacher nothing.
+const GONE: Record<string, string> = {
+  learner: "That student was erased, or is another teacher's.",
+  class: "That class was deleted, or is another teacher's.",
+  plan: "That plan was deleted, or is another teacher's.",
+  routine: "That routine was deleted, or is another teacher's.",
+  job: "That result is no longer kept, or is another teacher's. Results stay for a week.",
+};
+
 /** Nothing at all when there is no error. */
 export function ErrorNote({
   error,
@@ -50,11 +59,13 @@ export function ErrorNote({
   retry?: () => void;
 }) {
   if (!error) return null;
+  const message = typeof error === "string" ? error : error.message;
+  const gone = GONE[/^You have no (learner|class|plan|routine|job) '\1:/.exec(message)?.[1] ?? ""];
   return (
     <div class="note tone-bad" role="alert">
       <CircleAlert size={20} aria-hidden="true" />
-      <div>{typeof error === "string" ? error : error.message}</div>
-      {retry && (
+      <div>{gone ?? message}</div>
+      {retry && !gone && (
         <Button small onClick={retry}>
           Try again
         </Button>

@@ -15,6 +15,7 @@ const DELETE = "mutation ($id: ID!) { deletePlan(id: $id) }";
 const unsaved = new Map<string, Edits & { link: string; name: string }>();
 addEventListener("beforeunload", (event) => unsaved.size > 0 && event.preventDefault());
 export const hasEdits = (place: string) => unsaved.has(place);
+export const dropEdits = (place: string) => unsaved.delete(place);
 export const editedPlans = (viewer: string) =>
   [...unsaved].filter(([place]) => place.startsWith(`${viewer} `)).map(([, edits]) => edits);
 
@@ -96,8 +97,10 @@ export function Editor({ plan: original, place, stale, onEdit, onSaved, onWholeT
           <p class="muted">
             {length}
             {plan.madeFor && " for "}
-            {plan.madeFor && (
+            {plan.madeFor && isTeacher ? (
               <a href={href("students", plan.learner, { class: plan.classId })}>{plan.madeFor}</a>
+            ) : (
+              plan.madeFor
             )}
             . {plan.summary}{" "}
             {onWholeTerm && !edits && (plan.lessonsNeeded ?? 0) > plan.lessons && (

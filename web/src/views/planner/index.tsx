@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { useQuery, useViewer, type ApiError } from "../../api";
 import { href, setParams, type ViewProps } from "../../router";
 import { Button, Card, Empty, ErrorNote, Loaded, Note, Page } from "../../ui";
-import { editedPlans, Editor, hasEdits } from "./Editor";
+import { dropEdits, editedPlans, Editor, hasEdits } from "./Editor";
 import { PLAN, type Plan } from "./plan";
 import "./planner.css";
 import { RequestForm, requestOf } from "./RequestForm";
@@ -23,6 +23,9 @@ export default function Planner({ id, params }: ViewProps) {
   );
   const place = `${viewer.id} ${id ?? JSON.stringify(request)}`;
   const [, redraw] = useState({});
+  const failure = (query.error as ApiError | undefined)?.code;
+  // With its student or its move gone, edits could be neither saved nor discarded.
+  if (failure === "NOT_FOUND") dropEdits(place);
   const isShown = Boolean(id || request.move);
   return (
     <Page
@@ -30,17 +33,17 @@ export default function Planner({ id, params }: ViewProps) {
       class={isShown ? "planner planner-open" : "planner"}
       lead={!isShown && "Choose a move. The plan leads there in order, and overloads nobody."}
       actions={
-        isShown && <Button href={href("planner")}>{viewer.can("teacher") ? "All plans" : "New plan"}</Button>
+        isShown && <Button href={href("planner")}>{viewer.can("learner") ? "All plans" : "New plan"}</Button>
       }
     >
-      {!id && <RequestForm request={request} locked={hasEdits(place)} />}
+      {!id && <RequestForm request={request} locked={hasEdits(place) && !failure} />}
       {!isShown &&
         editedPlans(viewer.id).map(({ link, name }) => (
           <Note key={link} tone="warn">
             Your edits to <a href={link}>{name}</a> are not saved yet.
           </Note>
         ))}
-      {(query.error as ApiError | undefined)?.code === "IMPOSSIBLE" ? (
+      {failure === "IMPOSSIBLE" ? (
         <ErrorNote error={query.error} />
       ) : isShown ? (
         <Loaded query={query}>
@@ -58,9 +61,9 @@ export default function Planner({ id, params }: ViewProps) {
           )}
         </Loaded>
       ) : (
-        <Card title={viewer.can("teacher") && "Saved plans"}>
+        <Card title={viewer.can("learner") && "Saved plans"}>
           <SavedPlans
-            skip={!viewer.can("teacher")}
+            skip={!viewer.can("learner")}
             empty={
               <Empty icon={CalendarClock} title="No plans yet">
                 Type a move above, such as one that your next class should reach.

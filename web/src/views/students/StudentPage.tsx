@@ -1,4 +1,4 @@
-import { CalendarClock, ClipboardCheck, Download, Pencil, Video } from "lucide-preact";
+import { CalendarClock, ClipboardCheck, Download, Music, Pencil, Video } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { download, gql, useAction, useJob, useQuery } from "../../api";
 import { go, href } from "../../router";
@@ -70,6 +70,9 @@ export function StudentPage({ id, params }: { id: string; params: URLSearchParam
           </Button>
           <Button icon={Video} href={href("feedback", null, { student: student.id })}>
             Check a video
+          </Button>
+          <Button icon={Music} href={href("choreography", null, { student: student.id })}>
+            Make a routine
           </Button>
           <Button kind="primary" icon={CalendarClock} href={href("planner", null, { student: student.id })}>
             Plan a lesson
