@@ -1,5 +1,6 @@
 """What the link model can tell a teacher or a curator: missing links, style, level and similar moves."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -23,6 +24,8 @@ REVIEW_SOURCE = "model"
 LEAST_PROBABILITY = 0.005
 LEAST_SUGGESTED = 0.05
 _REASONS = 3
+# A level that no move of the style has is named only if it is this likely.
+_LEAST_NEW_LEVEL = 0.15
 _NO_PATH = "No short path joins them: this rests on their names and their places in the graph"
 
 
@@ -51,6 +54,8 @@ class Classification:
     """The likeliest first. `styles` holds only styles that the move does not have yet."""
 
     id: str
+    # What the graph says. The estimates in `levels` are made without it.
+    stated_level: str | None
     levels: list[Chance]
     styles: list[Chance]
 
@@ -103,11 +108,11 @@ def classify(services: Services, name: str, *, style: str | None = None) -> Clas
     catalogue = services.catalogue()
     move = catalogue.find(name, MOVE, style)
     predictor = predictor_knowing(services, move)
-    levels = zip(_level_names(catalogue, move), predictor.levels(move.id) or (), strict=False)
     styles = predictor.missing(move.id, Relation.BELONGS_TO_STYLE, LEAST_PROBABILITY, inbound=False)
     return Classification(
         move.id,
-        [Chance(level, round(chance, 3)) for level, chance in sorted(levels, key=lambda pair: -pair[1])],
+        move.level,
+        _named_levels(catalogue, move, predictor.levels(move.id) or []),
         [
             Chance(entry.name, round(chance, 3))
             for key, chance in styles.items()
@@ -127,9 +132,16 @@ def similar_moves(
         for entry in catalogue.of_class(MOVE)
         if entry.kind == move.kind and barred.isdisjoint(entry.style_ids)
     }
+    cosines = predictor_knowing(services, move).similar(move.id, candidates, len(candidates))
+    # In a move's text, its timing and description outweigh its name, which teachers go by first.
+    likeness = {
+        key: (cosines.get(key, 0) + _shared_words(move.name, entry.name)) / 2
+        for key, entry in candidates.items()
+    }
     return [
-        SimilarMove(key, candidates[key].name, catalogue.styles_of(candidates[key]), round(similarity, 3))
-        for key, similarity in predictor_knowing(services, move).similar(move.id, candidates, limit).items()
+        SimilarMove(key, candidates[key].name, catalogue.styles_of(candidates[key]), round(likeness[key], 3))
+        for key in sorted(likeness, key=lambda key: (-likeness[key], key))[:limit]
+        if likeness[key] > 0
     ]
 
 
@@ -215,11 +227,23 @@ def _suggestion(link: PredictedLink, catalogue: Catalogue) -> Suggestion:
     return Suggestion(Link(head, link.relation, tail, link.probability), link.why[0], link.probability)
 
 
-def _level_names(catalogue: Catalogue, move: Entry) -> list[str]:
+def _named_levels(catalogue: Catalogue, move: Entry, chances: list[float]) -> list[Chance]:
     """In the words of the move's own style, such as Bronze, where it has one for that rank."""
     used = {
         level_rank(entry.level): entry.level
         for entry in catalogue.of_class(MOVE)
         if entry.level and entry.style_ids == move.style_ids
     }
-    return [used.get(rank, name) for rank, name in enumerate(LEVEL_NAMES, 1)]
+    named = {
+        used.get(rank) or LEVEL_NAMES[rank - 1]: chance
+        for rank, chance in enumerate(chances, 1)
+        if rank in used or not used or chance >= _LEAST_NEW_LEVEL
+    }
+    levels = [Chance(name, round(chance, 3)) for name, chance in named.items()]
+    return sorted(levels, key=lambda level: -level.probability)
+
+
+def _shared_words(one: str, other: str) -> float:
+    """The cosine of two names as sets of words."""
+    ours, theirs = set(fold(one).split()), set(fold(other).split())
+    return len(ours & theirs) / math.sqrt(len(ours) * len(theirs) or 1)

@@ -39,14 +39,19 @@ class Chance:
 
 @strawberry.type(description="What the model makes of a move.")
 class Classification:
-    levels: list[Chance] = strawberry.field(description="The likeliest first.")
+    stated_level: str | None = strawberry.field(description="The level that the graph gives it, if any.")
+    levels: list[Chance] = strawberry.field(
+        description="Estimated without its stated level, the likeliest first."
+    )
     styles: list[Chance] = strawberry.field(description="Styles that the move does not have yet.")
 
 
 @strawberry.type(description="A move that is like another.")
 class SimilarMove:
     move: Entity = strawberry.field(description="The like move.")
-    similarity: float = strawberry.field(description="A cosine, up to 1.")
+    similarity: float = strawberry.field(
+        description="Up to 1: half by name, half by text and place in the graph."
+    )
 
 
 @strawberry.type
@@ -91,6 +96,7 @@ class PredictionQueries:
     ) -> Classification:
         found = await asyncio.to_thread(predictions.classify, info.context.services, move, style=style)
         return Classification(
+            stated_level=found.stated_level,
             levels=[Chance(**vars(level)) for level in found.levels],
             styles=[Chance(**vars(style)) for style in found.styles],
         )

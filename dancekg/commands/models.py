@@ -116,8 +116,10 @@ def classify(move: MoveArgument, style: StyleOption = None, as_json: JsonFlag = 
 
     with open_services() as services:
         found = classify(services, move, style=style)
-    groups = (("level", found.levels), ("style", found.styles))
+    groups = (("estimated level", found.levels), ("style", found.styles))
     rows = [(what, each.name, f"{each.probability:.2f}") for what, chances in groups for each in chances]
+    if found.stated_level:
+        rows.insert(0, ("stated level", found.stated_level, ""))
     nothing = "The graph has no levels to learn from, and the move lacks no style."
     emit(found, as_json, lambda: table(("What", "Name", "Probability"), rows) if rows else nothing)
 

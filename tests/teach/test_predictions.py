@@ -120,11 +120,11 @@ def test_a_move_added_a_moment_ago_gets_links_a_style_and_a_level(trained, run):
 def test_levels_and_similar_moves_over_graphql(trained, graphql):
     answer = graphql("""{
         missingLinks(entity: "Closed Turn", style: "Waltz", first: 1) { tail { name } probability why }
-        classifyMove(move: "Shadow Lock", style: "Waltz") { levels { name } }
+        classifyMove(move: "Shadow Lock", style: "Waltz") { statedLevel levels { name } }
         similarMoves(move: "Open Whisk", style: "Waltz", first: 2) { move { name styles { name } } }
     }""")
     assert answer["missingLinks"][0]["tail"]["name"] == "Open Lock"
-    assert answer["classifyMove"]["levels"][0]["name"] == "Gold"
+    assert answer["classifyMove"] == {"statedLevel": "Gold", "levels": [{"name": "Gold"}, {"name": "Bronze"}]}
     similar = {(each["move"]["name"], each["move"]["styles"][0]["name"]) for each in answer["similarMoves"]}
     assert similar == {("Open Whisk", "Tango"), ("Open Whisk", "Foxtrot")}
     for mutation in ("trainModel", "suggestLinks"):
