@@ -9,6 +9,15 @@ from runtime.files import write_atomically
 from runtime.workspace import Workspace
 
 
+def note_url(workspace: Workspace, url: str) -> None:
+    write_atomically(workspace.root / "served.url", url.encode())
+
+
+def last_url(workspace: Workspace) -> str:
+    file = workspace.root / "served.url"
+    return file.read_text() if file.exists() else "http://127.0.0.1:8000"
+
+
 def sign_in_link(tokens: Tokens, url: str) -> str:
     # A browser sends nothing after the # to any server, so no proxy logs it.
     return f"{url.rstrip('/')}/#signin={tokens.sign_in_code()}"

@@ -72,7 +72,7 @@ def _serve(services: "Services", listener: "socket.socket", *, sign_in: bool) ->
     from api.options import ServerOptions, parse_origins
     from api.server import make_server, tune_process
     from api.tokens import Tokens
-    from dancekg.browser import open_in_browser, sign_in_link
+    from dancekg.browser import note_url, open_in_browser, sign_in_link
     from dancekg.settings import read_settings
     from dancekg.upkeep import keeping_up
     from runtime.progress import listening
@@ -85,6 +85,7 @@ def _serve(services: "Services", listener: "socket.socket", *, sign_in: bool) ->
     host, port = listener.getsockname()[:2]
     host = LOOPBACK if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
     url, tokens = f"http://{host}:{port}", Tokens(services.state)
+    note_url(services.workspace, url)
     remark(f"Serving {url}/graphql until Ctrl-C.")
     # What is not a terminal may be a log, which should hold no way in.
     if sign_in or sys.stderr.isatty():

@@ -41,14 +41,15 @@ def owner(as_json: JsonFlag = False) -> None:
 
 @app.command()
 def link(
-    url: Annotated[str, typer.Option(help="Where the server is.")] = "http://127.0.0.1:8000",
+    url: Annotated[str | None, typer.Option(help="Where the server is, if not where it last ran.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Print a link that signs one browser in as the owner, within half an hour."""
-    from dancekg.browser import sign_in_link
+    from dancekg.browser import last_url, sign_in_link
+    from dancekg.wiring import open_workspace
 
     with _tokens() as tokens:
-        address = sign_in_link(tokens, url)
+        address = sign_in_link(tokens, url or last_url(open_workspace()))
     emit({"link": address}, as_json, lambda: address)
 
 
