@@ -1,7 +1,7 @@
 """The web application: GraphQL behind the gate, the teachers' app, and what operators watch."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from functools import partial
 from pathlib import Path
@@ -70,7 +70,7 @@ def create_app(services: Services, options: ServerOptions) -> Starlette:
         )
 
     def ready(request: Request) -> Response:
-        parts = {
+        parts: dict[str, Callable[[], object]] = {
             "workspace": services.workspace.require_whole,
             "graph": services.graph,
             "records": lambda: tokens.caller(""),

@@ -42,7 +42,7 @@ class Executor(StrawberryGraphQLCoreExecutionContext):
     _values = 0
     _turns: Turns | None = None
 
-    def execute_fields(self, parent_type: Any, source: Any, path: Any, fields: Any, *rest: Any) -> Any:  # type: ignore[override]
+    def execute_fields(self, parent_type: Any, source: Any, path: Any, fields: Any, *rest: Any) -> Any:
         self._values += len(fields)
         if self._values <= VALUES_AT_ONCE:
             return super().execute_fields(parent_type, source, path, fields, *rest)
@@ -64,7 +64,7 @@ class Executor(StrawberryGraphQLCoreExecutionContext):
                 "Lower `first`, or ask for fewer fields.",
             )
 
-    def execute_field(self, parent_type: Any, source: Any, field_details_list: Any, *rest: Any) -> Any:  # type: ignore[override]
+    def execute_field(self, parent_type: Any, source: Any, field_details_list: Any, *rest: Any) -> Any:
         # Most of an answer is plain text fields, which need none of the general machinery.
         attribute = _text_fields(parent_type).get(field_details_list[0].node.name.value)
         if attribute and type(value := getattr(source, attribute)) is str:

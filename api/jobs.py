@@ -31,6 +31,8 @@ KEPT_FOR = timedelta(days=7)
 HEARTBEAT_SECONDS = 0.5
 # A server that has said nothing of its job for this long has died.
 SILENCE_SECONDS = 20
+# A job may report no progress for a while, and a container is killed 10 s after it is asked to stop.
+STOPPING_SECONDS = 4
 INTERRUPTED = UnavailableError("The server stopped before the job was done.", "Submit it again.")
 
 
@@ -144,9 +146,17 @@ class Jobs:
         self._closed.set()
         for live in list(self._live.values()):
             _stop(live)
+        ending = threading.Thread(target=self._drain, daemon=True)
+        ending.start()
+        ending.join(STOPPING_SECONDS)
+        for key in list(self._live):
+            logger.warning("stopping a job that is still busy", extra={"fields": {"id": key}})
+            self._end_stopped(key)
+        self._heart.join()
+
+    def _drain(self) -> None:
         for lane in self._lanes.values():
             lane.shutdown()
-        self._heart.join()
 
     def _run(self, key: str, kind: str, live: _Live, work: Callable[[], object]) -> None:
         def note(task: progress.Task) -> None:
@@ -164,7 +174,8 @@ class Jobs:
                     result = orjson.loads(
                         orjson.dumps(work(), default=str, option=orjson.OPT_SERIALIZE_NUMPY)
                     )
-                self._update(jobs.c.id == key, status=outcome, result=result, stage=None, progress=1.0)
+                cleared = dict.fromkeys(("stage", "error", "error_code"))
+                self._update(jobs.c.id == key, status=outcome, result=result, progress=1.0, **cleared)
             except _Stopped:
                 outcome = JobStatus.CANCELLED
                 self._end_stopped(key)

@@ -8,14 +8,15 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 from starlette.datastructures import UploadFile
 
 from runtime.errors import BadInputError, DanceKGError
 from runtime.workspace import Workspace
 from teach.viewer import Viewer
 
-_LOCK = "in-use.lock"
+# A lock lies beside its folder, whose files are a learner's to export.
+_LOCK = "lock-"
 # A newer folder may not be locked yet.
 _NEW_SECONDS = 10
 
@@ -25,20 +26,31 @@ class UploadFolder:
 
     def __init__(self, workspace: Workspace, viewer: Viewer) -> None:
         self.path = Path(tempfile.mkdtemp(prefix=viewer.folder_name + "-", dir=workspace.folder("uploads")))
-        self._lock = FileLock(self.path / _LOCK, thread_local=False)
+        self._lock = _lock_of(self.path)
         self._lock.acquire()
 
     def remove(self) -> None:
-        self._lock.release()
-        shutil.rmtree(self.path, ignore_errors=True)
+        _remove(self.path, self._lock)
 
 
 def remove_abandoned_uploads(workspace: Workspace) -> None:
-    for folder in workspace.folder("uploads").iterdir():
+    for path in workspace.folder("uploads").iterdir():
         with suppress(FileNotFoundError, Timeout):
-            if folder.is_dir() and time.time() - folder.stat().st_mtime > _NEW_SECONDS:
-                with FileLock(folder / _LOCK, timeout=0):
-                    shutil.rmtree(folder, ignore_errors=True)
+            if time.time() - path.stat().st_mtime > _NEW_SECONDS:
+                folder = path.with_name(path.name.removeprefix(_LOCK))
+                lock = _lock_of(folder)
+                lock.acquire(timeout=0)
+                _remove(folder, lock)
+
+
+def _lock_of(folder: Path) -> BaseFileLock:
+    return FileLock(folder.with_name(_LOCK + folder.name), thread_local=False)
+
+
+def _remove(folder: Path, lock: BaseFileLock) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
+    lock.release()
+    Path(lock.lock_file).unlink(missing_ok=True)
 
 
 def save_uploads(files: Sequence[object], folder: Path) -> list[Path]:

@@ -23,7 +23,7 @@ logger = logging.getLogger("dancekg.graph")
 MAX_AGE_SECONDS = 1.5
 WATCH_SECONDS = 0.5
 # A database that leaves a trivial query unanswered for this long is frozen, or cut off.
-SILENCE_SECONDS = 5
+SILENCE_SECONDS = 9
 
 
 class LiveGraph:
@@ -47,9 +47,11 @@ class LiveGraph:
             return snapshot
         asked_at = time.monotonic()
         # While the database is down, each caller would otherwise queue behind the others' retries.
+        # Tries are counted, and not seconds, so that a pause of this process is not blamed on the database.
+        hopeless_tries = 0
         while not self._lock.acquire(timeout=0.1):
-            now = time.monotonic()
-            if now > self._answer_due or (self._store.is_down and now > asked_at + 1):
+            hopeless_tries += self._store.is_down or time.monotonic() > self._answer_due
+            if hopeless_tries == 10:
                 raise UnavailableError("The database does not answer.", "Try again in a moment.")
         try:
             if self._checked_at < asked_at and not self.at_hand():
@@ -83,7 +85,7 @@ class LiveGraph:
             yield
         finally:
             ended.set()
-            watcher.join(SILENCE_SECONDS)
+            watcher.join(timeout=2)
 
     def _check(self) -> None:
         started = time.monotonic()

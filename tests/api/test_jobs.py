@@ -91,6 +91,17 @@ def test_the_jobs_of_a_stopped_or_killed_server_report_that_they_failed(replicas
     assert second.get(TEACHER, running).error.startswith("The server stopped")
 
 
+def test_a_stop_does_not_wait_for_a_job_that_reports_nothing(replicas, monkeypatch):
+    monkeypatch.setattr("api.jobs.STOPPING_SECONDS", 0.05)
+    (first, second), freed = replicas, threading.Event()
+    silent = submit(first, lambda: freed.wait(20))
+    until(first, silent, lambda state: state.status is JobStatus.RUNNING)
+    first.close()
+    assert second.get(TEACHER, silent).error_code == "UNAVAILABLE"
+    freed.set()
+    assert until(second, silent, lambda state: state.status is JobStatus.DONE).error is None
+
+
 def test_a_job_is_its_accounts_and_its_learners(replicas):
     jobs, pupil = replicas[0], Viewer("teacher", "learner:1")
     own, theirs = submit(jobs, list), submit(jobs, list, viewer=pupil)
@@ -136,4 +147,6 @@ def test_only_the_uploads_of_a_killed_server_are_swept_away(workspace):
     for folder in (in_use.path, abandoned):
         os.utime(folder, (0, time.time() - 60))
     remove_abandoned_uploads(workspace)
-    assert set(new.parent.iterdir()) == {in_use.path, new}
+    assert in_use.path.exists()
+    in_use.remove()
+    assert list(new.parent.iterdir()) == [new]
