@@ -2,10 +2,12 @@
 
 import math
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
 
+from kg.names import match_key
 from kg.ontology import level_rank
 from motion.load.scale import level_difficulty
 from runtime.errors import BadInputError, LimitError
@@ -31,11 +33,16 @@ COLUMNS = {
     **_TLX_PARTS,
 }
 # What a cell may hold, unless its heading gives a range such as "(1-10)".
-_RANGES = {"level": (1, 5), "rating": (1, 5), "LF/HF": (0.01, 50), "heart rate": (30, 240)} | {
+_RANGES: dict[str, tuple[float, float]] = {
+    "level": (1, 5),
+    "rating": (1, 5),
+    "LF/HF": (0.01, 50),
+    "heart rate": (30, 240),
+} | {
     "alpha change": (-100, 500),
     **dict.fromkeys(["NASA-TLX", *_TLX_PARTS], (0, 100)),
 }
-_OWN_RANGE = re.compile(r"\(\s*(\d+)\s*(?:-|–|to)\s*(\d+)\s*\)")
+_OWN_RANGE = re.compile(r"(?:(\d{1,4})\s*(?:-|–|to)|out of)\s*(\d{1,4})", re.IGNORECASE)
 _SELF_REPORTS = {"level", "rating", "NASA-TLX", *_TLX_PARTS}
 _BLANKS = {"na", "n/a", "nan", "-", "–", "?"}
 
@@ -51,16 +58,22 @@ class Rating:
     given: frozenset[str]
 
 
-def read_ratings(path: Path) -> list[Rating]:
+@dataclass(frozen=True)
+class Ratings:
+    rows: list[Rating]
+    # The headings of columns that hold something, and were not understood.
+    unread: list[str]
+
+
+def read_ratings(path: Path) -> Ratings:
     """Files are named from the sheet's folder. A row with no measure is left out."""
     sheets = read_sheets(path, COLUMNS, "file")
     if sum(len(sheet.rows) for sheet in sheets) > MAX_ROWS:
         raise LimitError(f"{path.name} has more than {MAX_ROWS:,} rows.", "Average each recording's rows.")
     ratings = []
     for sheet in sheets:
-        changes = [row.cells.get("alpha change", "") for row in sheet.rows]
-        # A spreadsheet stores -25% as -0.25.
-        as_shares = all(re.fullmatch(r"[-−+]?(0?[.,]\d+|[01])|\D*", cell) for cell in changes)
+        _check_scales(sheet)
+        as_shares = _alpha_as_shares(sheet)
         for row in sheet.rows:
             try:
                 if rating := _rating(row, sheet, path.parent, as_shares):
@@ -72,18 +85,63 @@ def read_ratings(path: Path) -> list[Rating]:
             f"{path.name} rates no recording.",
             "Fill a column called Level, Rating, NASA-TLX, LF/HF, Heart rate or Alpha change.",
         )
-    return ratings
+    others = {heading for sheet in sheets for row in sheet.rows for heading in row.others}
+    return Ratings(ratings, sorted(heading for heading in others if not _measure_of(heading)))
+
+
+def _measure_of(heading: str) -> str | None:
+    """The column that a heading names, whatever scale it adds."""
+    key = match_key(re.sub(r"\(.*?\)|\d+\s*$", "", _OWN_RANGE.sub("", heading)))
+    return next((name for name in _RANGES if key in map(match_key, COLUMNS[name])), None)
+
+
+def _range_of(column: str, heading: str) -> tuple[float, float]:
+    own = _OWN_RANGE.search(heading) if column in _SELF_REPORTS else None
+    return (int(own[1] or 0), int(own[2])) if own else _RANGES[column]
+
+
+def _check_scales(sheet: Sheet) -> None:
+    scales: dict[str, tuple[float, float]] = {}
+    for heading in sheet.headings:
+        if (column := _measure_of(heading)) and scales.setdefault(
+            column, _range_of(column, heading)
+        ) != _range_of(column, heading):
+            raise BadInputError(
+                f"{sheet.place} has {column} columns on different scales.", "Put them on one."
+            )
+
+
+def _alpha_as_shares(sheet: Sheet) -> bool:
+    """A workbook stores -25% as -0.25, and so do many scripts. A CSV file that says % means it."""
+    if "alpha change" not in sheet.columns:
+        return False
+    in_per_cent = sheet.tab is None and "%" in sheet.headings[sheet.columns["alpha change"]]
+    cells = (row.cells.get("alpha change", "") for row in sheet.rows)
+    return not in_per_cent and all(
+        re.fullmatch(r"[-−+]?(0?[.,]\d+|[01]([.,]0+)?)|\D*", cell) for cell in cells
+    )
 
 
 def _rating(row: Row, sheet: Sheet, folder: Path, alpha_as_share: bool) -> Rating | None:
     if row.fault:
         raise BadInputError(row.fault, "Mend the row.")
-    cells = {name: cell for name, cell in row.cells.items() if name != "file" and cell.lower() not in _BLANKS}
-    if not cells:
+    cells = [
+        (name, cell, sheet.headings[sheet.columns[name]])
+        for name, cell in row.cells.items()
+        if name != "file"
+    ]
+    cells += [
+        (known, cell, heading) for heading, cell in row.others.items() if (known := _measure_of(heading))
+    ]
+    found = defaultdict(list)
+    for name, cell, heading in cells:
+        if cell.lower() not in _BLANKS:
+            found[name].append(_value(name, cell, heading))
+    if not found:
         return None
     if "file" not in row.cells:
         raise BadInputError("It names no file.", "Fill in its File.")
-    values = {name: _value(name, cell, sheet.headings[sheet.columns[name]]) for name, cell in cells.items()}
+    values = {name: fmean(each) for name, each in found.items()}
     tlx = [values["NASA-TLX"]] if "NASA-TLX" in values else [values[n] for n in _TLX_PARTS if n in values]
     reports = [level_difficulty(1 + 4 * values[name]) for name in ("level", "rating") if name in values]
     reports += [fmean(tlx)] if tlx else []
@@ -98,8 +156,7 @@ def _rating(row: Row, sheet: Sheet, folder: Path, alpha_as_share: bool) -> Ratin
 
 def _value(column: str, cell: str, heading: str) -> float:
     """A self-report as a share of its range, and a measurement as it stands."""
-    own = _OWN_RANGE.search(heading) if column in _SELF_REPORTS else None
-    low, high = map(int, own.groups()) if own else _RANGES[column]
+    low, high = _range_of(column, heading)
     if column in ("level", "rating") and (rank := level_rank(cell)):
         return (rank - 1) / 4
     try:

@@ -30,9 +30,12 @@ class Tuned:
     error_before: float
     error_after: float
     trained_on: str
+    unread_columns: list[str]
 
     def describe(self) -> str:
         verdict = "" if self.error_after < self.error_before else " It did not help: rate more recordings."
+        if self.unread_columns:
+            verdict += f"\nColumns that were not read: {', '.join(self.unread_columns)}."
         return (
             f"Wrote {self.file}. Score with it by `dancekg load --model`.\nIn a trial that left out "
             f"{self.held_out} of your {self.recordings} recordings, the error on those went from "
@@ -41,7 +44,8 @@ class Tuned:
 
 
 def tune_on_sheet(sheet: Path, output: Path, start: Path | None, steps: int, seed: int) -> Tuned:
-    model, ratings = load_model(start), read_ratings(sheet)
+    model, read = load_model(start), read_ratings(sheet)
+    ratings = read.rows
     files = sorted({rating.file for rating in ratings})
     if len(files) < MIN_RECORDINGS:
         raise BadInputError(
@@ -71,7 +75,13 @@ def tune_on_sheet(sheet: Path, output: Path, start: Path | None, steps: int, see
     left_out = [take for take in takes if take.name in held]
     write_atomically(output, fine_tune(model, takes, trained_on, steps, seed).to_bytes())
     return Tuned(
-        str(output), len(files), len(held), _error(model, left_out), _error(trial, left_out), trained_on
+        str(output),
+        len(files),
+        len(held),
+        _error(model, left_out),
+        _error(trial, left_out),
+        trained_on,
+        read.unread,
     )
 
 

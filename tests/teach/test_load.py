@@ -133,7 +133,7 @@ def test_an_upload_gets_the_commands_answer_and_a_plot(run, graphql, tmp_path):
 
 def ratings(tmp_path, text):
     (tmp_path / "ratings.csv").write_text(text)
-    return [(r.difficulty, r.lf_hf, r.alpha) for r in read_ratings(tmp_path / "ratings.csv")]
+    return [(r.difficulty, r.lf_hf, r.alpha) for r in read_ratings(tmp_path / "ratings.csv").rows]
 
 
 def test_a_sheet_as_people_type_it_gives_the_clean_ones_parts(tmp_path):
@@ -150,6 +150,7 @@ def test_a_sheet_as_people_type_it_gives_the_clean_ones_parts(tmp_path):
     [
         ("File,Rating\na.npz,7\n", r"line 2: Its rating is '7'.*from 1 to 5"),
         ("File,NASA-TLX\na.npz,hard\n", "from 0 to 100"),
+        ("File,Rating (0-10),Rating (1-5)\na.npz,5,5\n", "different scales"),
         ("File,Rating\n,3\n", "names no file"),
         ("File,Mood\na.npz,3\n", "rates no recording"),
     ],
@@ -157,6 +158,20 @@ def test_a_sheet_as_people_type_it_gives_the_clean_ones_parts(tmp_path):
 def test_a_bad_sheet_names_its_cause(tmp_path, text, cause):
     with pytest.raises(BadInputError, match=cause):
         ratings(tmp_path, text)
+
+
+@pytest.mark.parametrize(
+    "heading", ["Rating 0-10", "Rating out of 10", "Rating [0-10]", "Rating （0 to 10）"]
+)
+def test_a_scale_is_read_however_it_is_written_and_other_columns_are_named(tmp_path, heading):
+    [(difficulty, *_)] = ratings(tmp_path, f"File,Level,{heading},Mood\na.npz,1,10,calm\n")
+    assert difficulty == pytest.approx(0.6)
+    assert read_ratings(tmp_path / "ratings.csv").unread == ["Mood"]
+
+
+def test_small_alpha_changes_are_shares_unless_the_heading_says_per_cent(tmp_path):
+    assert ratings(tmp_path, "File,Alpha change\na,-0.3\nb,-1.0\n")[0][2] == pytest.approx(0.5)
+    assert ratings(tmp_path, "File,Alpha change (%)\na,-0.3\n")[0][2] == pytest.approx(0.005)
 
 
 def test_tuning_moves_scores_towards_the_ratings_and_says_so(run, tmp_path):
