@@ -22,7 +22,7 @@ def train(
     steps: Annotated[int, typer.Option(min=10, help="For the features, and again for the predictor.")] = 2000,
     mutation: Annotated[
         Literal["fixed", "random", "log-sigmoid"], typer.Option(help="Differential evolution's factor F.")
-    ] = "log-sigmoid",
+    ] = "fixed",
     budget: Annotated[int, typer.Option(min=0, help="Loss weights to try. 0 keeps the usual ones.")] = 30,
     seed: Annotated[int, typer.Option(min=0)] = 0,
     as_json: JsonFlag = False,

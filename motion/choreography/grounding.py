@@ -2,6 +2,7 @@
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
+from scipy.signal import find_peaks
 
 from motion.choreography.streams import FEET
 from motion.choreography.timing import FPS
@@ -31,6 +32,7 @@ _HEIGHTS, _SPEEDS = (0.04, 0.07), (0.35, 0.7)
 # The most that the body sinks so that a leg can reach its foot.
 _MOST_SINKING = 0.07
 _SMOOTHING_FRAMES = 3
+_SWING_FRAMES = 4
 _HARDLY_BENT = 0.03
 
 
@@ -63,13 +65,17 @@ def rigid(joints: Array) -> Array:
 def _swing_wide(vectors: Array, length: float) -> None:
     """A blend of opposite directions passes near zero, and would flip. It is pushed out the way it passes."""
     lost = 1 - np.linalg.norm(vectors, axis=-1) / length
-    for first, end in np.flatnonzero(np.diff(lost > 0, prepend=False, append=False)).reshape(-1, 2):
-        nearest = vectors[first + lost[first:end].argmax()]
-        vectors[first:end] += length * lost[first:end, None] ** 2 * unit(nearest)
+    nearest, _ = find_peaks(lost, height=0.4, prominence=0.1)
+    pushes = np.zeros_like(vectors)
+    pushes[nearest] = length * lost[nearest, None] ** 2 * unit(vectors[nearest])
+    vectors += gaussian_filter1d(pushes, _SWING_FRAMES, axis=0) * (2 * np.pi) ** 0.5 * _SWING_FRAMES
 
 
-def grounded(joints: Array, feet: Array) -> Array:
-    """`joints` with the legs bent so that the balls of the feet are at `feet` (frames, 2, 3)."""
+def grounded(joints: Array, feet: Array, figures: Array) -> Array:
+    """`joints` with the legs bent so that the balls of the feet are at `feet` (frames, 2, 3).
+
+    The knees point as in `figures`, the frames before joining, because a blend can bend them backwards.
+    """
     sole = unit(joints[:, FEET] - joints[:, _ANKLES]) * _FOOT
     joints = rigid(joints)
     ankles = feet - sole
@@ -79,9 +85,15 @@ def grounded(joints: Array, feet: Array) -> Array:
     sinking = _covering((short * (feet[..., 1] < _HEIGHTS[1])).max(axis=1).clip(0, _MOST_SINKING))
     others = np.delete(joints[..., 1], _KNEES + _ANKLES + FEET, axis=1).min(axis=1)
     joints[..., 1] += (_covering((sinking - others).clip(0)) - sinking)[:, None]
-    _reach(joints, ankles)
+    _reach(joints, ankles, _hinges(figures))
     joints[:, FEET] = joints[:, _ANKLES] + feet - ankles
     joints[..., 1] += _covering(-joints[..., 1].min(axis=1).clip(max=0))[:, None]
+    return joints
+
+
+def above_the_floor(joints: Array) -> Array:
+    """Each frame raised by just what it needs, so that one which needs nothing stays as it is."""
+    joints[..., 1] -= joints[..., 1].min(axis=1, keepdims=True).clip(max=0)
     return joints
 
 
@@ -92,19 +104,28 @@ def _covering(values: Array) -> Array:
     return smooth
 
 
-def _reach(joints: Array, ankles: Array) -> None:
-    """Bends each knee, the way that it points, until the ankle is as near to `ankles` as the leg allows."""
+def _hinges(figures: Array) -> Array:
+    """The axis about which each knee bends. A straight one hardly shows it, so the foot has a say."""
+    hips, ankles = figures[:, _HIPS], figures[:, _ANKLES]
+    own = np.cross(unit(ankles - hips), figures[:, _KNEES] - hips + 0.3 * (figures[:, FEET] - ankles))
+    own /= np.linalg.norm(own, axis=-1, keepdims=True) + _HARDLY_BENT
+    smooth: Array = gaussian_filter1d(own, _SMOOTHING_FRAMES, axis=0, mode="nearest")
+    return smooth
+
+
+def _reach(joints: Array, ankles: Array, hinges: Array) -> None:
+    """Bends each knee about its hinge until the ankle is as near to `ankles` as the leg allows."""
     hips = joints[:, _HIPS]
-    old, line = unit(joints[:, _ANKLES] - hips), unit(ankles - hips)
-    thigh, foot = joints[:, _KNEES] - hips, joints[:, FEET] - joints[:, _ANKLES]
-    # A straight knee points nowhere, so the foot and the frames around have a say.
-    pointing = thigh + 0.15 * foot
-    pointing -= old * (pointing * old).sum(axis=-1, keepdims=True)
-    pointing += 0.5 * gaussian_filter1d(pointing, 2 * _SMOOTHING_FRAMES, axis=0)
-    pointing -= line * (pointing * line).sum(axis=-1, keepdims=True)
-    for side in pointing.swapaxes(0, 1):
-        _swing_wide(side, _HARDLY_BENT)
-    outward = unit(pointing - line * (pointing * line).sum(axis=-1, keepdims=True))
+    line = unit(ankles - hips)
+    # Smoothing the angle, and not the vector, turns a knee that changes sides round instead of flipping it.
+    pointing = unit(np.cross(hinges, line))
+    carried = unit(pointing[:-1] - line[1:] * (pointing[:-1] * line[1:]).sum(axis=-1, keepdims=True))
+    turns = np.arctan2(
+        (np.cross(carried, pointing[1:]) * line[1:]).sum(axis=-1), (carried * pointing[1:]).sum(axis=-1)
+    )
+    angle = np.vstack([np.zeros_like(turns[:1]), turns.cumsum(axis=0)])
+    change = (gaussian_filter1d(angle, _SMOOTHING_FRAMES, axis=0, mode="nearest") - angle)[..., None]
+    outward = pointing * np.cos(change) + np.cross(line, pointing) * np.sin(change)
     length = np.linalg.norm(ankles - hips, axis=-1, keepdims=True).clip(0.05, 0.998 * (_THIGH + _SHIN))
     along = (length**2 + _THIGH**2 - _SHIN**2) / (2 * length)
     joints[:, _KNEES] = hips + line * along + outward * np.sqrt(_THIGH**2 - along**2)

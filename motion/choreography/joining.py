@@ -9,7 +9,7 @@ from scipy.linalg import solveh_banded
 from scipy.ndimage import gaussian_filter1d
 
 from motion.choreography.figures import ALONG_THE_FLOOR, FRAMES, FRAMES_A_COUNT, Indices
-from motion.choreography.grounding import grounded, planted_share, rigid
+from motion.choreography.grounding import above_the_floor, grounded, planted_share, rigid
 from motion.choreography.loss import SECONDS, LossWeights, near_a_beat
 from motion.choreography.streams import FEET
 from motion.choreography.timing import FPS, Slot
@@ -74,11 +74,9 @@ def danced(figures: Array, slots: Sequence[Slot], stretch: Stretch, weights: Los
             {index: frame[foot, ::2] for index, frame in fixed.items()},
         )
     feet[..., 1] = np.maximum(feet[..., 1] * (1 - np.vstack([planted, planted[-1:]])), lift)
-    joints = grounded(joints, feet)
+    joints = grounded(joints, feet, target)
     if fixed:
-        joints += _meeting(joints, fixed)
-        joints[..., 1] = joints[..., 1].clip(0)
-        joints = rigid(joints)
+        joints = above_the_floor(rigid(joints + _meeting(joints, fixed)))
     return joints[int(0 in pins) : len(joints) - (-1 in pins)]
 
 

@@ -14,11 +14,14 @@ SECONDS = 0.15
 
 @dataclass(frozen=True)
 class LossWeights:
-    """pose |x - target|² + continuity |v - target's v|² + beat |v|² near a beat. Only the ratios matter."""
+    """pose |x - target|² + continuity |v - target's v|² + beat |v|² near a beat. Only the ratios matter.
+
+    The defaults are the best that differential evolution found.
+    """
 
     pose: float = 1.0
-    continuity: float = 1.0
-    beat: float = 0.05
+    continuity: float = 9.7
+    beat: float = 0.08
 
 
 def near_a_beat(counts: Array) -> Array:

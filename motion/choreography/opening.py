@@ -3,7 +3,7 @@
 import numpy as np
 
 from motion.choreography.figures import ALONG_THE_FLOOR, facing_front
-from motion.choreography.grounding import rigid
+from motion.choreography.grounding import above_the_floor, rigid
 from motion.choreography.request import UnmetRequestError
 from motion.choreography.timing import FPS, frame_at
 from motion.cleanup import in_view, mended
@@ -32,5 +32,5 @@ def opening_frames(opening: Motion, song: Song) -> tuple[Array, int]:
         )
     times = np.arange(frame_at(edges[0]), frame_at(edges[counts])) / FPS
     own_times = np.interp(times, edges[: counts + 1], own[: counts + 1])
-    joints = facing_front(rigid(sample(motion.joints, own_times * motion.fps)))
+    joints = above_the_floor(facing_front(rigid(sample(motion.joints, own_times * motion.fps))))
     return joints - joints[0, Joint.PELVIS] * ALONG_THE_FLOOR, counts

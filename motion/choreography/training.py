@@ -134,6 +134,10 @@ def _recipes(figures: Figures, tokens: Indices, errors: Array, styles: int) -> N
     whole = (figures.position[runs] % FIGURES_A_PHRASE == np.arange(FIGURES_A_PHRASE)).all(axis=1)
     runs = runs[whole & ~figures.of_names("advanced")[runs[:, 0]]]
     style, number = styles_of(figures), figures.of_names("choreography")
+    # A move so fast that no take of it passed as wholly free of glitches is pieced together from several.
+    early = np.flatnonzero((figures.position < FIGURES_A_PHRASE) & ~figures.of_names("advanced"))
+    for figure in early[np.argsort(-errors[early])]:
+        recipes[style[figure], number[figure] - 1, figures.position[figure]] = tokens[figure]
     for run in runs[np.argsort(-errors[runs].sum(axis=1))]:
         recipes[style[run[0]], number[run[0]] - 1] = tokens[run]
     return recipes

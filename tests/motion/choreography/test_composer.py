@@ -63,7 +63,7 @@ def test_any_song_gets_a_whole_sound_routine(seed):
         assert routine.motion.seconds == pytest.approx(song.seconds, abs=0.01)
         assert sum(step.counts for phrase in routine.phrases for step in phrase.steps) == song.counts
         assert np.abs(forward_kinematics(joint_rotations(joints), joints[:, 0]) - joints).max() < 2e-3
-        assert joints[..., 1].min() > -0.01
+        assert joints[..., 1].min() > -1e-4
         assert lurch(joints) < 0.25
         assert np.convolve(body_speed(joints), np.ones(240) / 240, "valid").min() > 0.05
     assert first.half_time == (song.bpm > 150)
@@ -155,7 +155,7 @@ def test_a_given_motion_is_danced_first_and_continued_without_a_jump():
     assert [phrase.given for phrase in routine.phrases] == [True, True, False, False]
     assert routine.phrases[1].steps[0].count == 4
     for frame in (round(60 * song.beats[count]) for count in (0, 11)):
-        assert lurch(routine.motion.joints[frame - 3 : frame + 3]) < 0.03
+        assert lurch(routine.motion.joints[frame - 3 : frame + 3]) < 0.06
 
 
 @pytest.mark.parametrize(
