@@ -4,7 +4,6 @@ import errno
 import logging
 from collections.abc import Mapping
 
-import sqlalchemy as sa
 from graphql import GraphQLError
 from starlette.responses import JSONResponse
 
@@ -13,6 +12,7 @@ from runtime.errors import (
     AccessError,
     BadInputError,
     DanceKGError,
+    DatabaseError,
     LimitError,
     NotFoundError,
     UnavailableError,
@@ -45,16 +45,16 @@ _STATUS: dict[type[DanceKGError], tuple[int, Mapping[str, str]]] = {
 
 
 def explained(error: Exception, where: str) -> DanceKGError:
+    if isinstance(error, DatabaseError):
+        logger.error("database", extra={"fields": {"in": where, "error": str(error)}})
+        return UnavailableError(
+            "The server's database is down.", "Try again, or tell whoever runs the server."
+        )
     if isinstance(error, DanceKGError):
         return error
     logger.error("failure", exc_info=error, extra={"fields": {"in": where}})
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
         return UnavailableError("The server's disk is full.", "Ask whoever runs it to make room.")
-    if isinstance(error, sa.exc.OperationalError):
-        return UnavailableError(
-            "The server's records cannot be reached, or their disk is full.",
-            "Try again, or tell whoever runs it.",
-        )
     return InternalError("Something went wrong on the server.", "Its log has the details.")
 
 

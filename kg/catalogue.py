@@ -122,7 +122,7 @@ class Catalogue:
                 hit[0] for hit in process.extract(text, labels, scorer=fuzz.WRatio, processor=fold, limit=3)
             ]
         if not nearest:
-            return "The graph has none yet: import a syllabus first."
+            return f"The graph has none yet: import {'one' if RESOURCE in classes else 'a syllabus'} first."
         return f"The nearest: {'; '.join(nearest)}."
 
     def fits(self, entry: Entry, classes: Collection[EntityClass], style_id: str | None) -> bool:

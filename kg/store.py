@@ -13,7 +13,7 @@ import neo4j
 from neo4j import exceptions
 
 import cypher
-from runtime.errors import BadInputError, UnavailableError
+from runtime.errors import BadInputError, DatabaseError, UnavailableError
 from runtime.files import require_room
 
 Row = dict[str, Any]
@@ -184,12 +184,12 @@ def _explained(address: Address) -> Iterator[None]:
     try:
         yield
     except exceptions.AuthError as error:
-        raise UnavailableError(
+        raise DatabaseError(
             f"The database at {address.uri} refused the password of user {address.username!r}.",
             "Check NEO4J_USERNAME and NEO4J_PASSWORD.",
         ) from error
     except _OUTAGES as error:
-        raise UnavailableError(
+        raise DatabaseError(
             f"The database at {address.uri} is down or cannot be reached.", "Start it, or correct NEO4J_URI."
         ) from error
     except exceptions.ConfigurationError as error:
@@ -199,4 +199,4 @@ def _explained(address: Address) -> Iterator[None]:
     except exceptions.Neo4jError as error:
         missing = "DatabaseNotFound" in (error.code or "")
         fix = "Correct NEO4J_DATABASE." if missing else "Check the database's log and free disk space."
-        raise UnavailableError(f"The database at {address.uri} failed: {error.message}", fix) from error
+        raise DatabaseError(f"The database at {address.uri} failed: {error.message}", fix) from error

@@ -43,3 +43,7 @@ class UnavailableError(DanceKGError):
     """A database, a remote service or a model cannot be reached."""
 
     code = "UNAVAILABLE"
+
+
+class DatabaseError(UnavailableError):
+    """Its words are for an operator. They may hold an address, which the API does not pass on."""

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 from filelock import FileLock
 from sqlalchemy.engine import ExceptionContext
 
-from runtime.errors import BadInputError, UnavailableError
+from runtime.errors import BadInputError, DatabaseError, UnavailableError
 from runtime.workspace import Workspace
 
 MIGRATIONS = Path(__file__).with_name("migrations")
@@ -119,6 +119,6 @@ def _explained(context: ExceptionContext) -> Exception | None:
         return UnavailableError(
             f"The workspace's state file failed: {said}.", "Check the free disk space, then try again."
         )
-    return UnavailableError(
+    return DatabaseError(
         f"PostgreSQL failed: {said}.", "Check that it runs, its free disk space and DANCEKG_STATE_URL."
     )

@@ -168,7 +168,7 @@ def _check_size(minutes: int, lessons: int, longest_list: int) -> None:
     if not FEWEST_MINUTES <= minutes <= MOST_MINUTES:
         short = ", which leaves no time for a warm-up, teaching and a cool-down" * (minutes < FEWEST_MINUTES)
         raise BadInputError(
-            f"The lesson would last {minutes} minutes{short}.",
+            f"The lesson would last {minutes} minute{'s' * (minutes != 1)}{short}.",
             f"Give {FEWEST_MINUTES} to {MOST_MINUTES} minutes.",
         )
     if not 1 <= lessons <= MOST_LESSONS:

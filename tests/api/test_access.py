@@ -3,6 +3,7 @@ import zipfile
 
 import pytest
 from graphql import get_introspection_query
+from neo4j.exceptions import ServiceUnavailable
 
 from api.limits import MAX_REQUEST_MEGABYTES
 from tests.graphs import SYLLABUS, feed, follows, sheet, transitions
@@ -134,3 +135,13 @@ def test_an_uploads_name_cannot_leave_its_folder(tmp_path, name):
 
     [path] = save_uploads([UploadFile(BytesIO(b"text"), filename=name)], tmp_path)
     assert (path.resolve().parent, path.read_bytes()) == (tmp_path / "0", b"text")
+
+
+def test_an_outage_does_not_tell_the_caller_where_the_database_is(graphql, services, monkeypatch):
+    def lost(*_, **__):
+        raise ServiceUnavailable
+
+    monkeypatch.setattr(services.store._driver, "session", lost)
+    answer = graphql.ask('{ search(text: "x") { score } }')
+    assert code_of(answer) == "UNAVAILABLE"
+    assert "bolt:" not in str(answer)
