@@ -8,9 +8,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from clients import served_client
-from workbench import work_in
-
+from benchmarks.clients import served_client
+from benchmarks.workbench import work_in
 from tests.api.fuzzing import fuzz
 from tests.api.world import build_world, uploads
 

@@ -15,9 +15,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import httpx
-from traffic import send, serving
-from workbench import DANCEKG, command, work_in, write_syllabus
 
+from benchmarks.traffic import send, serving
+from benchmarks.workbench import DANCEKG, command, work_in, write_syllabus
 from dancekg.wiring import open_services
 from motion.music.synthesis import Piece
 

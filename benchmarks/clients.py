@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import httpx
-from traffic import Server, serving
-from workbench import DANCEKG
 
 from api.tokens import Tokens
+from benchmarks.traffic import Server, serving
+from benchmarks.workbench import DANCEKG
 from dancekg.wiring import open_services
 from tests.conftest import GraphQLClient
 

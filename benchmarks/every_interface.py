@@ -16,9 +16,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from clients import served_client
-from workbench import DANCEKG, command, work_in, write_syllabus
-
+from benchmarks.clients import served_client
+from benchmarks.workbench import DANCEKG, command, work_in, write_syllabus
 from kg.ontology import MOVE
 from kg.records import Entity
 from tests.api.world import OPERATIONS, build_world, only, uploads

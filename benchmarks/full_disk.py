@@ -15,8 +15,8 @@ import tempfile
 from contextlib import closing, suppress
 from pathlib import Path
 
-from trial import RefusedError, Trial, wait_until
-from workbench import DANCEKG
+from benchmarks.trial import RefusedError, Trial, wait_until
+from benchmarks.workbench import DANCEKG
 
 MEGABYTES = 256
 NAMES_THE_CAUSE = re.compile(r"disk is full|no space left|not enough space", re.IGNORECASE)

@@ -18,8 +18,9 @@ import time
 from pathlib import Path
 
 import httpx
-from traffic import serving
-from workbench import work_in
+
+from benchmarks.traffic import serving
+from benchmarks.workbench import work_in
 
 ROOT = Path(__file__).resolve().parent.parent
 RECOMMEND = '{ recommendations(move: "Natural Turn", style: "Waltz") { name } }'

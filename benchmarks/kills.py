@@ -17,7 +17,8 @@ from itertools import cycle, islice, takewhile
 from pathlib import Path
 
 import psutil
-from trial import RefusedError, Trial, wait_until
+
+from benchmarks.trial import RefusedError, Trial, wait_until
 
 VICTIMS = ("server", "ingest", "database", "server", "ingest")
 # Whole files are written less often than single records, which keeps the graph small.

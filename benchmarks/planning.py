@@ -1,6 +1,6 @@
 """Time plans, paths and suggestions, on a made-up graph of the DRA-GCN paper's size.
 
-python -m benchmarks.planning [--figures 12500] [--db embedded|neo4j]
+python benchmarks/planning.py [--figures 12500] [--db embedded|neo4j]
 """
 
 import argparse

@@ -10,8 +10,8 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from recognition_runs import INDIAN_DANCE_AND_PLAYGROUND, MODERN_DANCE, VARIANTS, Runs
 
+from benchmarks.recognition_runs import INDIAN_DANCE_AND_PLAYGROUND, MODERN_DANCE, VARIANTS, Runs
 from ingest.phrases import group_phrases
 from motion import clip
 from motion.formats.bvh import write_bvh

@@ -36,7 +36,9 @@ def main(aistpp):
     print(f"one recording of {long.seconds / 60:.0f} minutes: {taken:.2f} s")
 
     with tempfile.TemporaryDirectory() as home:
-        environment = {name: value for name, value in os.environ.items() if not name.startswith("NEO4J_")}
+        environment = {
+            name: value for name, value in os.environ.items() if not name.startswith(("NEO4J_", "DANCEKG_"))
+        }
         environment |= {"DANCEKG_HOME": home, "DANCEKG_LINGER_SECONDS": "0"}
         for name, arguments in (
             ("recognize one file, empty workspace", ["recognize", files[0]]),

@@ -51,7 +51,7 @@ def main() -> None:
     if not books:
         raise SystemExit(f"There are no books in {DATA}. Set DANCEKG_TEST_DATA.")
     with tempfile.TemporaryDirectory() as home:
-        for name in [name for name in os.environ if name.startswith("NEO4J_")]:
+        for name in [name for name in os.environ if name.startswith(("NEO4J_", "DANCEKG_"))]:
             del os.environ[name]
         os.environ |= {"DANCEKG_HOME": home, "DANCEKG_LINGER_SECONDS": "0"}
         with open_services() as services:

@@ -15,8 +15,8 @@ from pathlib import Path
 import httpx
 import psutil
 import sqlalchemy
-from workbench import DANCEKG, command, work_in, write_syllabus
 
+from benchmarks.workbench import DANCEKG, command, work_in, write_syllabus
 from dancekg.wiring import local_server, open_workspace
 from kg.local.run_folder import RunFolder
 from kg.store import Store

@@ -47,7 +47,9 @@ def empty_graph() -> Iterator[Callable[..., Any]]:
     """The command line, on a workspace of its own."""
     with tempfile.TemporaryDirectory() as home:
         environment = {
-            name: value for name, value in os.environ.items() if not name.startswith(("NEO4J_", "YOUTUBE_"))
+            name: value
+            for name, value in os.environ.items()
+            if not name.startswith(("NEO4J_", "DANCEKG_", "YOUTUBE_"))
         }
         environment |= {"DANCEKG_HOME": home, "DANCEKG_LINGER_SECONDS": "30"}
 

@@ -1,6 +1,6 @@
 """Time the web app in Chromium, on a made-up graph of the DRA-GCN paper's size.
 
-python -m benchmarks.web [--db embedded|neo4j]
+python benchmarks/web.py [--db embedded|neo4j]
 """
 
 import argparse
