@@ -33,11 +33,11 @@ def within_ceilings(
     lowest = np.full(len(spans), np.inf)
     for reach in _REACHES:
         motion = dance()
-        loads = phrase_loads(motion, spans)
+        by_phrase, loads = phrase_loads(motion, spans)
         lowest = np.minimum(lowest, loads)
         over = np.flatnonzero(loads > ceilings).tolist()
         if not over:
-            return motion, loads
+            return motion, by_phrase
         excesses = {}
         for index in over:
             width = max(reach, index not in free)

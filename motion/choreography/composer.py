@@ -33,6 +33,8 @@ from runtime.errors import BadInputError
 
 # The fixed frames on either side of new ones that bear on their load.
 _CONTEXT = 3 * FPS
+# Less has no load to score.
+_SHORTEST_SECONDS = 1.5
 
 
 def compose(song: Song, request: Request, weights: Path = SHIPPED) -> Routine:
@@ -42,6 +44,8 @@ def compose(song: Song, request: Request, weights: Path = SHIPPED) -> Routine:
 def compose_with(model: Choreographer, song: Song, request: Request) -> Routine:
     """A ceiling that no dance keeps at the song's tempo is tried in half time."""
     check_length(song.seconds)
+    if song.seconds < _SHORTEST_SECONDS:
+        raise BadInputError(f"The song lasts {song.seconds:.1f} s, too short to dance.", "Give a longer one.")
     try:
         return _composed(model, song, request, half_time=song.bpm > HALF_TIME_BPM)
     except CeilingError:

@@ -6,20 +6,27 @@ import numpy as np
 
 from motion.choreography.timing import Span
 from motion.clip import Motion
-from motion.load.scoring import count_loads, tick_loads
+from motion.load.scoring import by_count, edges_of, tick_loads
 from motion.load.windows import MIN_SECONDS, TICK_SECONDS
 from motion.skeleton import Array
 
 SKETCH_FPS = 30
 
 
-def phrase_loads(motion: Motion, spans: Sequence[Span]) -> Array:
-    (curve,) = count_loads([motion])
+def phrase_loads(motion: Motion, spans: Sequence[Span]) -> tuple[Array, Array]:
+    """Each phrase's hardest count, and its hardest moment.
+
+    A file without beats is counted from other places, so ceilings are held against the moments. The first
+    and last phrases answer for the time outside the counts too.
+    """
+    (ticks,), edges = tick_loads([motion]), edges_of(motion)
+    curve, firsts = by_count(ticks, edges)[:, 0], [span.first for span in spans]
     # A last count that the song cuts short has no score, and takes that of the one before.
     known = np.flatnonzero(np.isfinite(curve))
-    curve = np.interp(np.arange(spans[-1].end), known, curve[known])
-    loads: Array = np.maximum.reduceat(curve, [span.first for span in spans]).round(1)
-    return loads
+    loads = np.maximum.reduceat(np.interp(np.arange(spans[-1].end), known, curve[known]), firsts)
+    starts = (edges[np.minimum(firsts[1:], len(edges) - 1).astype(int)] / TICK_SECONDS).astype(int)
+    moments = np.maximum.reduceat(ticks[:, 0], [0, *starts.clip(max=len(ticks) - 1)])
+    return loads.round(1), np.maximum(loads, moments).round(1)
 
 
 def sketch_loads(sketches: Array, start: float, end: float) -> Array:
@@ -28,8 +35,6 @@ def sketch_loads(sketches: Array, start: float, end: float) -> Array:
     lacking = max(0, round(1.5 * MIN_SECONDS * SKETCH_FPS) - sketches.shape[1])
     sketches = np.pad(sketches, ((0, 0), (0, lacking), (0, 0), (0, 0)), "reflect")
     ticks = np.array(tick_loads([Motion(joints, SKETCH_FPS) for joints in sketches]))[..., 0]
-    # A count lasts about two ticks.
-    first = max(0, min(round(start / TICK_SECONDS), ticks.shape[1] - 2))
-    ticks = ticks[:, first : max(first + 2, round(end / TICK_SECONDS))]
-    loads: Array = (ticks[:, 1:] + ticks[:, :-1]).max(axis=1) / 2
+    first = max(0, min(round(start / TICK_SECONDS), ticks.shape[1] - 1))
+    loads: Array = ticks[:, first : max(first + 1, round(end / TICK_SECONDS))].max(axis=1)
     return loads

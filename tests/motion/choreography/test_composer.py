@@ -123,6 +123,7 @@ def test_a_ceiling_holds_on_every_count_of_the_finished_motion():
     ceiling = compose(song, Request("House")).peak_load - 15
     routine = compose(song, Request("House", max_load=ceiling))
     assert hardest_counts(routine).max() <= ceiling
+    assert score_motion(Motion(routine.motion.joints, 60)).peak <= ceiling
     assert [phrase.load for phrase in routine.phrases] == pytest.approx(hardest_counts(routine))
     assert hardest_counts(redo(routine, song, Request("House", max_load=ceiling), 3)).max() <= ceiling
 
