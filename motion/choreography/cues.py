@@ -44,7 +44,16 @@ def _legs(joints: Array) -> str:
         return "go low"
     moved = np.linalg.norm(np.ptp(feet, axis=0), axis=-1) > 0.15
     if moved.any():
-        return "step with both feet" if moved.all() else f"step with the {_SIDES[moved.argmax()]} foot"
+        own = turned(feet - joints[0, Joint.PELVIS], -np.angle(np.exp(1j * facing(joints)).mean()))
+        sideways, _, forwards = np.ptp(own, axis=0).max(axis=0)
+        crossed = (own[:, 0, 0] < own[:, 1, 0] - 0.05).any()
+        way = "across" if crossed else "to the side" if sideways > forwards else "forward or back"
+        first = _SIDES[(np.linalg.norm(feet - feet[0], axis=-1) > 0.1).argmax() % 2]
+        return (
+            f"step {way}, {first} foot first"
+            if moved.all()
+            else f"step the {_SIDES[moved.argmax()]} foot {way}"
+        )
     return "bounce in place" if np.ptp(pelvis) > 0.07 else "feet stay"
 
 
@@ -53,6 +62,8 @@ def _arms(joints: Array) -> str:
     shapes = {
         "overhead": (hands[..., 1] - neck[..., 1]).max(axis=0) > 0.3,
         "out": np.linalg.norm((hands - neck)[..., ::2], axis=-1).max(axis=0) > 0.68,
+        "at chest height": np.median(hands[..., 1] - neck[..., 1], axis=0) > -0.25,
+        "swinging": np.linalg.norm(np.ptp(hands - neck, axis=0), axis=-1) > 0.5,
     }
     for shape, shown in shapes.items():
         if shown.any():

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
+from math import isclose
 
 import numpy as np
 
@@ -17,6 +18,8 @@ from motion.skeleton import Array
 PHRASES_A_THEME = 4
 # The dancer marks time before count 1 and after the last count.
 _MARKING_EASE = 1.5
+# Where a load curve asks for more change than this, a section that returns is danced anew.
+_SAME_LOAD = 6
 
 
 def part_of(song: Song, edges: Array, span: Span, half_time: bool, aim: float, start: int = 0) -> Part:
@@ -29,7 +32,7 @@ def outline(
 ) -> dict[int, Part]:
     """A part for each phrase, by its place in `spans`, except those that the `given` counts fill."""
     parts: dict[int, Part] = {}
-    heard: dict[tuple[str, int, int], Part] = {}
+    heard: dict[tuple[str, int, int], list[Part]] = {}
     edges, theme, starts = song.edges, 0, {section.start for section in song.sections}
     for index, span in enumerate(spans):
         if span.first in starts:
@@ -44,9 +47,12 @@ def outline(
         part = parts[index] = part_of(song, edges, span, half_time, aims[index], given)
         part.theme = theme
         if repeat and span.first >= given:
-            origin = heard.setdefault((span.section, phrase, span.end - span.first), part)
-            if origin is not part:
-                part.origin, origin.aim = origin, min(origin.aim, part.aim)
+            versions = heard.setdefault((span.section, phrase, span.end - span.first), [])
+            part.origin = next((v for v in versions if isclose(v.aim, part.aim, abs_tol=_SAME_LOAD)), None)
+            if part.origin:
+                part.origin.aim = min(part.origin.aim, part.aim)
+            else:
+                versions.append(part)
     _meet_upright(list(parts.values()))
     if not given:
         parts[0].upright = (True, parts[0].upright[1])

@@ -27,7 +27,7 @@ class Request:
 
     No phrase's load is above `max_load`, or above `load_curve`: ceilings spread evenly from the first
     phrase to the last, which the routine also stays near. With `repeat`, a section that returns is danced
-    as it was. `opening` is danced first, from count 1, and the routine continues it.
+    as it was, unless the curve has moved. `opening` is danced from count 1, and the routine continues it.
     """
 
     style: str

@@ -134,6 +134,11 @@ def test_a_routine_rises_with_its_load_curve():
     assert loads[-3:].mean() > loads[:3].mean() + 10
 
 
+def test_a_curve_that_has_moved_outranks_a_repeat():
+    routine = compose(in_sections("AAA", counts=8), Request("Lock", load_curve=(45, 80, 45)))
+    assert [phrase.repeats for phrase in routine.phrases] == [None, None, 1]
+
+
 def test_redoing_a_phrase_leaves_every_other_frame():
     request = Request("Krump")
     routine = Routine.from_arrays(compose(SONG, request).to_arrays())

@@ -69,3 +69,5 @@ def test_cues_use_the_dancers_own_left_and_right():
     reaching = standing().joints.copy()
     reaching[:, Joint.RIGHT_HAND, 1] = 2
     assert cue_of(reaching) == "feet stay, right arm overhead"
+    reaching[60:, Joint.RIGHT_FOOT, 0] -= 0.3
+    assert cue_of(reaching).startswith("step the right foot to the side")
