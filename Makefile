@@ -31,7 +31,7 @@ demo: setup
 	$(BIN)/dancekg demo $(if $(DB),--db $(DB)) $(if $(PORT),--port $(PORT))
 
 test: setup
-	$(BIN)/pytest $(ARGS)
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 lint: setup
 	$(BIN)/ruff check .

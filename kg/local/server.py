@@ -6,7 +6,10 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+
+import platformdirs
+from filelock import FileLock
 
 from kg.local.arcadedb import ArcadeDB
 from kg.local.engine import LOOPBACK, Engine, free_ports
@@ -38,7 +41,7 @@ class LocalServer:
         with self._run.control:
             lease = self._run.take_lease()
         try:
-            with self._run.control:
+            with self._run.control, self._turn_at_usual_ports():
                 self._start()
             yield self.address()
         finally:
@@ -80,6 +83,12 @@ class LocalServer:
             "password_file": str(self.password_file),
             **(browser if isinstance(self.engine, Neo4j) else {}),
         }
+
+    def _turn_at_usual_ports(self) -> AbstractContextManager[object]:
+        """A server takes seconds to bind, in which another workspace would find the same ports free."""
+        if not self.engine.usual_ports.bolt or self.is_running():
+            return nullcontext()
+        return FileLock(platformdirs.user_cache_path("dancekg", ensure_exists=True) / "ports.lock")
 
     def _start(self) -> None:
         if not self.is_running():
