@@ -2,7 +2,8 @@ import pytest
 import torch
 
 from gnn import primitives
-from gnn.dra_gcn import DraGcn, Inputs, Shape, Structure
+from gnn.dra_gcn import DraGcn
+from gnn.inputs import Inputs, Shape, Structure
 from gnn.primitives import DglEdges, TorchEdges
 
 needs_dgl = pytest.mark.skipif(not primitives.find_spec("dgl"), reason="DGL has no wheel for this Python")
@@ -27,7 +28,7 @@ def test_dgl_and_torch_give_the_same_values_and_gradients(seed):
 def test_the_network_is_the_same_on_either(make_syllabus, quick, monkeypatch):
     graph = make_syllabus()
     network = DraGcn(Shape.of(graph), quick).eval()
-    inputs = Inputs(graph, Shape.of(graph), torch.arange(graph.size), "cpu")
+    inputs = Inputs.of(graph, Shape.of(graph), torch.arange(graph.size), "cpu")
     fused = Structure(graph, "cpu")
     monkeypatch.setattr(primitives, "find_spec", lambda name: None)
     plain = Structure(graph, "cpu")
