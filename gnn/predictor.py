@@ -19,6 +19,7 @@ from runtime.workspace import Workspace
 # Head id, relation, tail id: always in the direction in which the graph holds the edge.
 Edge = tuple[str, Relation, str]
 _NUMBERS_CACHED = 10_000_000
+_NEGLIGIBLE = 0.001
 # An edge is seldom this much likelier than the number of edges that its head is expected to lack.
 _LIKELIER_AT_MOST = 4
 
@@ -30,18 +31,19 @@ class Predictor:
         self._graph = scorer.graph
         self._number_of = {key: number for number, key in enumerate(scorer.graph.ids)}
         self._probabilities = lru_cache(_NUMBERS_CACHED // max(scorer.graph.size, 1000))(self._compute_row)
+        # Unlike whole rows, these are small enough to keep for every move.
+        self._likely_tails = lru_cache(50_000)(self._compute_likely_tails)
         self._paths = lru_cache(20_000)(self._compute_paths)
 
     def knows(self, entity_id: str) -> bool:
         return entity_id in self._number_of
 
     def tails(self, head_id: str, relation: Relation, candidate_ids: Iterable[str]) -> dict[str, float]:
-        """See `LinkScorer.probabilities`. Ids that the model does not know are left out."""
+        """See `LinkScorer.probabilities`. A negligible one is 0. Ids that the model lacks are left out."""
         if not self.knows(head_id):
             return {}
-        row = self._probabilities(self._number_of[head_id], self._graph.relations.index(relation))
-        known = [key for key in candidate_ids if key in self._number_of]
-        return dict(zip(known, row[[self._number_of[key] for key in known]].tolist(), strict=True))
+        likely = self._likely_tails(self._number_of[head_id], self._graph.relations.index(relation))
+        return {key: likely.get(key, 0.0) for key in candidate_ids if key in self._number_of}
 
     def missing(
         self, entity_id: str, relation: Relation, at_least: float, *, inbound: bool
@@ -131,6 +133,10 @@ class Predictor:
     def _compute_row(self, head: int, relation: int) -> Array:
         row: Array = self._scorer.probabilities(relation, np.array([head]))[0].astype(np.float32)
         return row
+
+    def _compute_likely_tails(self, head: int, relation: int) -> dict[str, float]:
+        row = self._compute_row(head, relation)
+        return {self._graph.ids[tail]: float(row[tail]) for tail in np.flatnonzero(row >= _NEGLIGIBLE)}
 
     def _compute_paths(self, head: int, tail: int, relation: int, limit: int) -> list[list[Edge]]:
         ids, relations = self._graph.ids, self._graph.relations
