@@ -18,8 +18,9 @@ from pathlib import Path
 
 from benchmarks.clients import served_client
 from benchmarks.workbench import DANCEKG, command, work_in, write_syllabus
-from kg.ontology import MOVE
-from kg.records import Entity
+from dancekg.wiring import open_services
+from kg.ontology import MOVE, Relation
+from kg.records import Entity, Feed, Link, Source, SourceKind, Suggestion
 from tests.api.world import OPERATIONS, build_world, only, uploads
 
 # `name = command` keeps the id in the command's answer, or in the first item of it, for later lines.
@@ -28,6 +29,13 @@ COMMANDS = Path(__file__).with_name("every_command.txt").read_text().splitlines(
 
 def report(name: str, seconds: float, kilobytes: float, failure: object) -> None:
     print(f"{name[:44]:44} {seconds * 1000:8.0f} ms {kilobytes / 1024:6.0f} MB  {failure or ''}", flush=True)
+
+
+def queue_a_review(head: Entity, tail: Entity) -> None:
+    """The transitions are random, so the model suggests none."""
+    doubt = Suggestion(Link(head, Relation.RELATED_TO, tail), "Made up.", 0.5)
+    with open_services() as services:
+        services.ingest(Feed(Source(SourceKind.TEXTBOOK, "doubts"), [doubt]))
 
 
 def time_commands(values: dict[str, object], folder: Path) -> None:
@@ -79,6 +87,7 @@ def main() -> None:
         move, other = (Entity(MOVE, *figure).key for figure in figures[:2])
         command("db", "start", options.db)
         try:
+            queue_a_review(*(Entity(MOVE, *figure) for figure in figures[2:4]))
             if options.what == "fields":
                 time_fields(files, move, other)
             else:
