@@ -152,8 +152,8 @@ class Store:
                     database=self.address.database, fetch_size=-1, bookmark_manager=self._bookmarks
                 ) as session:
                     yield session
-            except _OUTAGES:
-                self.is_down = True
+            except (*_OUTAGES, exceptions.DatabaseError, exceptions.TransientError) as error:
+                self.is_down = isinstance(error, _OUTAGES)
                 self._require_room()
                 raise
             self.is_down = False
