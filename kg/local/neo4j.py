@@ -51,7 +51,9 @@ def _configure(home: Path, ports: Ports) -> None:
         "server.http.advertised_address": f":{ports.http}",
         "server.directories.import": "import",
         "server.memory.pagecache.size": "512m",
-        "db.tx_log.preallocate": "false",
+        # The log's room is reserved ahead, since a write cut short by a full disk leaves it unreadable.
+        "db.tx_log.preallocate": "true",
+        "db.tx_log.rotation.size": "32m",
         "dbms.usage_report.enabled": "false",
         "client.allow_telemetry": "false",
         # Community lacks browser.allow_outgoing_connections, so this keeps Browser on this machine.
