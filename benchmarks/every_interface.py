@@ -7,11 +7,11 @@ Scale 1 is 300 figures, a recording of 16 counts, a song of one section and a cl
 
 import argparse
 import json
-import os
 import random
 import re
 import shlex
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -25,6 +25,12 @@ from tests.api.world import OPERATIONS, build_world, only, uploads
 
 # `name = command` keeps the id in the command's answer, or in the first item of it, for later lines.
 COMMANDS = Path(__file__).with_name("every_command.txt").read_text().splitlines()
+# A child's peak memory starts at its parent's, so each command is started by a small process.
+LAUNCHER = """import os, sys, time
+started = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
+sys.stderr.write(f"\\n{time.perf_counter() - started} {usage.ru_maxrss}")
+sys.exit(bool(status))"""
 
 
 def report(name: str, seconds: float, kilobytes: float, failure: object) -> None:
@@ -42,16 +48,13 @@ def time_commands(values: dict[str, object], folder: Path) -> None:
     for line in filter(None, COMMANDS):
         kept, _, text = line.rpartition(" = ")
         arguments = [word.format_map(values) for word in shlex.split(text)]
-        with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
-            started = time.perf_counter()
-            child = subprocess.Popen([DANCEKG, *arguments], stdout=out, stderr=err, cwd=folder)
-            _, status, usage = os.wait4(child.pid, 0)
-            seconds = time.perf_counter() - started
-            out.seek(0), err.seek(0)
-            report(text, seconds, usage.ru_maxrss, status and err.read()[-200:])
-            if kept and not status:
-                answer = json.load(out)
-                values[kept] = (answer[0] if isinstance(answer, list) else answer)["id"]
+        measured = [sys.executable, "-S", "-c", LAUNCHER, DANCEKG, *arguments]
+        done = subprocess.run(measured, capture_output=True, text=True, cwd=folder)
+        said, _, figures = done.stderr.rpartition("\n")
+        report(text, *map(float, figures.split()), done.returncode and said[-200:])
+        if kept and not done.returncode:
+            answer = json.loads(done.stdout)
+            values[kept] = (answer[0] if isinstance(answer, list) else answer)["id"]
 
 
 def time_fields(files: dict[str, Path], move: str, other: str) -> None:
