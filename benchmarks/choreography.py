@@ -10,9 +10,9 @@ from dataclasses import astuple, fields, replace
 from pathlib import Path
 
 import numpy as np
-from choreography_sheets import contact_sheet
 from scipy.ndimage import gaussian_filter1d
 
+from benchmarks.choreography_sheets import contact_sheet
 from motion.choreography.composer import compose
 from motion.choreography.evaluation import CLIPS_A_STYLE, VALIDATION_SEED, Scores, Yardstick, clip_requests
 from motion.choreography.fid import Reference, kinetic_features

@@ -1,6 +1,6 @@
 """Faults found, false alarms and speed of `compare`, on pairs of real takes from AIST++.
 
-python -m benchmarks.compare AISTPP_FOLDER [--dancers tuning] [--live | --speed | --video FILE]
+python benchmarks/compare.py AISTPP_FOLDER [--dancers tuning] [--live | --speed | --video FILE]
 
 The reference and the student are one dancer's takes of one choreography at two tempi. Thresholds were
 set on the dancers of fold 0 ("tuning"). The figures to report are those of the other two folds.

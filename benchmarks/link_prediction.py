@@ -1,6 +1,6 @@
 """The link model on a benchmark's test edges: against EASE, and its calibration.
 
-python -m benchmarks.link_prediction FOLDER [--seeds 3]
+python benchmarks/link_prediction.py FOLDER [--seeds 3]
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """DRA-GCN alone against its own variants and the paper's baselines, on a folder from `dancekg freeze`.
 
-    python -m benchmarks.link_prediction_ablations FOLDER parts|sweeps|baselines [--seeds 0 1] [--only NAME]
+    python benchmarks/link_prediction_ablations.py FOLDER parts|sweeps|baselines [--seeds 0 1] [--only NAME]
 
 A baseline runs with two weight decays, and the one that validates better is reported.
 """

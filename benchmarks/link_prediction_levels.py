@@ -1,6 +1,6 @@
 """Level classification against text alone and the plain GCN.
 
-    python -m benchmarks.link_prediction_levels FOLDER
+    python benchmarks/link_prediction_levels.py FOLDER
 
 A fifth of the levels is few, so each fifth is tested in turn, with the fifth before it for validation.
 The last turn is the split of `dancekg evaluate`.

@@ -1,7 +1,7 @@
 """PyKEEN, tuned on validation edges, and the time that each side takes to reach PyKEEN's best MRR.
 
-    python -m benchmarks.link_prediction_peer tune FOLDER --seconds 30 [--trials 0 1 2]
-    python -m benchmarks.link_prediction_peer race FOLDER --seconds 240 --trial N
+    python benchmarks/link_prediction_peer.py tune FOLDER --seconds 30 [--trials 0 1 2]
+    python benchmarks/link_prediction_peer.py race FOLDER --seconds 240 --trial N
 
 Set OMP_NUM_THREADS=1. Both sides get the triples and no text, and are ranked by the same code. Imports and
 validation are timed on neither side.

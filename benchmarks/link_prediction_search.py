@@ -1,6 +1,6 @@
 """Search between words, recordings and moves, on a folder that `dancekg freeze` made of a graph with AIST++.
 
-    python -m benchmarks.link_prediction_search FOLDER
+    python benchmarks/link_prediction_search.py FOLDER
 
 A third of the dancers are strangers: their recordings have no name and no edge, and are not trained on.
 """

@@ -1,6 +1,6 @@
 """What training and serving cost on a generated syllabus of the paper's size, or a multiple of it.
 
-    python -m benchmarks.link_prediction_speed [--scale 1] [--epochs 2] [--encoder-only]
+    python benchmarks/link_prediction_speed.py [--scale 1] [--epochs 2] [--encoder-only]
 
 `--epochs 40` is a whole training. `--scale 10 --epochs 1` takes several minutes.
 """

@@ -10,8 +10,8 @@ from itertools import cycle
 from pathlib import Path
 
 import numpy as np
-from load_ablation import pool_of
 
+from benchmarks.load_ablation import pool_of
 from motion.load.evaluation import Split, Windows
 from motion.load.examples import aistpp_rated
 from motion.load.features import inputs_of

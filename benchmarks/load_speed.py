@@ -13,10 +13,10 @@ from itertools import count
 from pathlib import Path
 
 import numpy as np
-from traffic import serving
 from websockets.sync.client import connect
-from workbench import DANCEKG, command, work_in
 
+from benchmarks.traffic import serving
+from benchmarks.workbench import DANCEKG, command, work_in
 from motion.clip import Motion
 from motion.counts import joints_by_count
 from motion.formats.aistpp import parse_name, read_sequence

@@ -1,7 +1,7 @@
 """What the four Project Gutenberg books yield, and how much of it is right.
 
-    python -m benchmarks.textbooks            the counts, the agreement of text with HTML, the audit
-    python -m benchmarks.textbooks --sample   the audited facts with their sentences, for judging
+    python benchmarks/textbooks.py            the counts, the agreement of text with HTML, the audit
+    python benchmarks/textbooks.py --sample   the audited facts with their sentences, for judging
 
 The books are read against the starter curriculum, in a database of the benchmark's own.
 """

@@ -1,4 +1,4 @@
-"""Recall and precision of video-to-figure links: python -m benchmarks.video_linking [DATA_FOLDER]
+"""Recall and precision of video-to-figure links: python benchmarks/video_linking.py [DATA_FOLDER]
 
 The ballroom syllabus and then the labelled videos go through the command line into an empty graph, and
 the links are read back from it. video_linking/labels.tsv maps each of Rainier Dance's labels to the figures
