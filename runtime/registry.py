@@ -4,7 +4,12 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable, Hashable
 from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
+
+from safetensors import SafetensorError
+
+from runtime.errors import BadInputError
 
 Model = TypeVar("Model")
 
@@ -18,6 +23,16 @@ def shared_model(name: str, load: Callable[[], Model], version: Hashable = None)
         if name not in _loaded or _loaded[name][0] != version:
             _loaded[name] = (version, load())
         return cast(Model, _loaded[name][1])
+
+
+def model_from_file(kind: str, path: Path, read: Callable[[Path], Model], written_by: str) -> Model:
+    """A shared model that is read again when its file changes."""
+    try:
+        return shared_model(f"{kind} {path}", lambda: read(path), path.stat().st_mtime_ns)
+    except (OSError, KeyError, TypeError, ValueError, SafetensorError) as error:
+        raise BadInputError(
+            f"{path} is not a {kind} model ({error}).", f"Give a file that `{written_by}` wrote."
+        ) from error
 
 
 @cache

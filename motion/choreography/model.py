@@ -17,7 +17,7 @@ from motion.choreography.loss import LossWeights
 from motion.recognition.labels import STYLES
 from motion.skeleton import Array, mirrored
 from runtime.errors import BadInputError
-from runtime.registry import shared_model
+from runtime.registry import model_from_file
 
 SHIPPED = Path(__file__).with_name("choreographer.safetensors")
 FIGURES_A_PHRASE = 4
@@ -131,14 +131,9 @@ class Choreographer:
 
 
 def load_choreographer(path: Path = SHIPPED) -> Choreographer:
-    try:
-        return shared_model(
-            f"choreographer {path}",
-            lambda: Choreographer(safetensors.numpy.load_file(path)),
-            path.stat().st_mtime_ns,
-        )
-    except (OSError, KeyError, safetensors.SafetensorError) as error:
-        raise BadInputError(
-            f"{path.name} is not a choreography model ({error}).",
-            "Give a file that the training of choreography wrote.",
-        ) from error
+    return model_from_file(
+        "choreography",
+        path,
+        lambda file: Choreographer(safetensors.numpy.load_file(file)),
+        "dancekg choreography train",
+    )

@@ -14,7 +14,7 @@ from motion.load.features import inputs_of
 from motion.load.layers import Design, Layers
 from motion.skeleton import Array
 from runtime.errors import BadInputError
-from runtime.registry import shared_model
+from runtime.registry import model_from_file
 
 if TYPE_CHECKING:
     from motion.load.network import LoadNetwork
@@ -51,13 +51,7 @@ class LoadModel:
 
 
 def load_model(path: Path | None = None) -> LoadModel:
-    file = path or SHIPPED
-    try:
-        return shared_model(f"load {file}", lambda: _read(file), file.stat().st_mtime_ns)
-    except (OSError, KeyError, TypeError, ValueError, safetensors.SafetensorError) as error:
-        raise BadInputError(
-            f"{file} is not a load model ({error}).", "Give a file that `dancekg load-model` wrote."
-        ) from error
+    return model_from_file("load", path or SHIPPED, _read, "dancekg load-model")
 
 
 def _read(path: Path) -> LoadModel:

@@ -17,8 +17,7 @@ from motion.recognition.labels import MOVES_A_STYLE, STYLES, by_style
 from motion.recognition.layers import Activation, network_logits
 from motion.recognition.statistics import MomentModel, describe
 from motion.skeleton import Array
-from runtime.errors import BadInputError
-from runtime.registry import shared_model
+from runtime.registry import model_from_file
 
 if TYPE_CHECKING:
     from motion.recognition.network import GraphNetwork
@@ -124,14 +123,9 @@ def _batches(stretches: Sequence[Array]) -> list[Array]:
 
 
 def load_recognizer(path: Path = SHIPPED) -> Recognizer:
-    try:
-        return shared_model(
-            f"recognizer {path}",
-            lambda: Recognizer(safetensors.numpy.load_file(path)),
-            path.stat().st_mtime_ns,
-        )
-    except (OSError, KeyError, safetensors.SafetensorError) as error:
-        raise BadInputError(
-            f"{path} is not a recognition model ({error}).",
-            "Give a file that `dancekg recognition train` wrote.",
-        ) from error
+    return model_from_file(
+        "recognition",
+        path,
+        lambda file: Recognizer(safetensors.numpy.load_file(file)),
+        "dancekg recognition train",
+    )
