@@ -75,13 +75,17 @@ class Learner(Node):
         return cls(record=record, info=info, ceiling=record.ceiling, **plain)
 
     @cached_property
-    def _profile(self) -> "asyncio.Future[list[guidance.Profile]]":
+    def _reading(self) -> "asyncio.Future[list[guidance.Profile]]":
         self.info.context.spend(RECORD_COST)
         return asyncio.ensure_future(as_caller(self.info, guidance.profiles, [self.record]))
 
+    async def _profile(self) -> guidance.Profile:
+        # A field that fails cancels its siblings, but other fields may still wait for the same reading.
+        return (await asyncio.shield(self._reading))[0]
+
     @strawberry.field(description="What they must not do.")
     async def restrictions(self, info: Info) -> list[Restriction]:
-        return shown(info, (await self._profile)[0].restrictions) if self.record.restrictions else []
+        return shown(info, (await self._profile()).restrictions) if self.record.restrictions else []
 
     @strawberry.field(description="The moves that need the teacher's approval, and have it.")
     async def approved(self, info: Info) -> list[PractisedMove]:
@@ -92,11 +96,11 @@ class Learner(Node):
     @strawberry.field(description="Every move that they have practised, by style and level.")
     async def mastery(self, info: Info, first: First = 200, after: After = None) -> Connection[MoveMastery]:
         page = Page.asked(info, first, after)
-        return page.of((await self._profile)[0].mastery, lambda each: cast(MoveMastery, each))
+        return page.of((await self._profile()).mastery, lambda each: cast(MoveMastery, each))
 
     @strawberry.field(description="The faults whose drills come into the next plan, the newest first.")
     async def faults(self, info: Info) -> list[OpenFault]:
-        return shown(info, (await self._profile)[0].faults)
+        return shown(info, (await self._profile()).faults)
 
     @strawberry.field(description="Their results, the newest first.")
     async def practice(
