@@ -20,17 +20,17 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 from starlette.websockets import WebSocketClose
 
-from api.admission import Admission
+from api.access.admission import Admission
+from api.access.gate import Gate, address_of, at_most
+from api.access.tokens import Role, Tokens
 from api.context import Backend
 from api.endpoint import HttpEndpoint, SocketEndpoint
 from api.envelope import Envelope
 from api.errors import UnauthenticatedError, explained, refusal
-from api.gate import Gate, address_of, at_most
+from api.jobs.outputs import remove_old_outputs, serve_output
+from api.jobs.uploads import remove_abandoned_uploads
 from api.options import ServerOptions
-from api.outputs import remove_old_outputs, serve_output
 from api.threads import FairThreads
-from api.tokens import Role, Tokens
-from api.uploads import remove_abandoned_uploads
 from runtime.errors import BadInputError, NotFoundError
 from teach.learners.transitions import recounting_in_background
 from teach.library.clips import clip_file

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import strawberry
 
+from api.access.limits import MAX_RESULTS
+from api.access.tokens import Caller, Role
 from api.batching import Batcher
-from api.jobs import Jobs, JobState
-from api.limits import MAX_RESULTS
-from api.tokens import Caller, Role
-from api.uploads import UploadFolder, naming_uploads, save_uploads
+from api.jobs.runner import Jobs, JobState
+from api.jobs.uploads import UploadFolder, naming_uploads, save_uploads
 from kg.merge.claims import View
 from kg.read.catalogue import Catalogue
 from kg.read.neighbourhood import Edge

@@ -14,8 +14,8 @@ from strawberry.schema.schema import validate_document
 from strawberry.types.execution import ExecutionContext, PreExecutionError
 from strawberry.types.graphql import OperationType
 
+from api.access.limits import ShapeLimits, check_text, check_variables
 from api.errors import explain_in_place
-from api.limits import ShapeLimits, check_text, check_variables
 from runtime.errors import BadInputError, DanceKGError
 
 REMEMBERED_CHARACTERS = 2_000_000

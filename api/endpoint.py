@@ -17,10 +17,10 @@ from strawberry.http import GraphQLHTTPResponse
 from strawberry.subscriptions import GRAPHQL_TRANSPORT_WS_PROTOCOL
 from strawberry.types import ExecutionResult
 
-from api.admission import Admission
+from api.access.admission import Admission
+from api.access.gate import address_of
 from api.context import Backend, Context
 from api.errors import explained
-from api.gate import address_of
 from api.schema import schema
 from runtime.errors import BadInputError, DanceKGError
 

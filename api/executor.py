@@ -9,7 +9,7 @@ from typing import Any
 import graphql
 from strawberry.schema.schema import StrawberryGraphQLCoreExecutionContext
 
-from api.limits import MAX_VALUES
+from api.access.limits import MAX_VALUES
 from runtime.errors import LimitError
 
 VALUES_AT_ONCE = 1000

@@ -6,8 +6,8 @@ import sys
 
 import uvicorn
 
+from api.access.limits import MAX_REQUEST_MEGABYTES
 from api.app import create_app
-from api.limits import MAX_REQUEST_MEGABYTES
 from api.options import ServerOptions
 from gnn.serving.predictor import load_predictor
 from runtime.errors import UnavailableError

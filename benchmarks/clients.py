@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import httpx
 
-from api.tokens import Tokens
+from api.access.tokens import Tokens
 from benchmarks.traffic import Server, serving
 from benchmarks.workbench import DANCEKG
 from dancekg.wiring import open_services

@@ -13,7 +13,7 @@ from ingest.syllabus.feed import starter_feed
 from teach.learners.ages import AgeBand
 from teach.learners.roster import add_learner
 from teach.lessons.audience import Audience
-from teach.lessons.courses import CourseRequest, make_course
+from teach.lessons.courses.planning import CourseRequest, make_course
 from teach.lessons.paths import ImpossibleError
 from teach.lessons.plan import Item
 from teach.services import Services

@@ -18,7 +18,7 @@ from pathlib import Path
 
 import psutil
 
-from api.tokens import Tokens
+from api.access.tokens import Tokens
 from benchmarks.traffic import Server, send, serving
 from benchmarks.workbench import DANCEKG, argument_parser, sized, work_in, write_syllabus
 from dancekg.wiring import open_services

@@ -4,7 +4,7 @@ import html
 import threading
 import webbrowser
 
-from api.tokens import Tokens
+from api.access.tokens import Tokens
 from runtime.files import write_atomically
 from runtime.workspace import Workspace
 

@@ -188,11 +188,11 @@ def server_options():
 @pytest.fixture
 def graphql(services, server_options, monkeypatch):
     """A client of the real server, over HTTP on loopback."""
+    from api.access.tokens import Tokens
     from api.server import make_server
-    from api.tokens import Tokens
 
     monkeypatch.setattr("kg.read.live_graph.MAX_AGE_SECONDS", 0)
-    monkeypatch.setattr("api.admission.TRUSTED_SECONDS", 0)
+    monkeypatch.setattr("api.access.admission.TRUSTED_SECONDS", 0)
     server = make_server(services, server_options)
     with socket.create_server(("127.0.0.1", 0)) as listener:
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"

@@ -16,7 +16,7 @@ import numpy as np
 import pytest
 from filelock import FileLock
 
-from api.tokens import Tokens
+from api.access.tokens import Tokens
 from runtime.workspace import Workspace
 from teach.state.opening import open_state
 from tests import postgres

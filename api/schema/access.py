@@ -6,9 +6,9 @@ from typing import Annotated
 
 import strawberry
 
+from api.access.tokens import Caller, Role, Tokens
 from api.context import Info
 from api.schema.relay import After, Connection, First, Page
-from api.tokens import Caller, Role, Tokens
 
 strawberry.enum(Role, description="Each role can do all that those before it can.")
 

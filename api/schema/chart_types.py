@@ -9,10 +9,11 @@ from api.context import Info
 from api.schema.editing import DanceRole
 from kg.read.catalogue import Entry
 from motion.steps import chart as words
-from motion.steps import joining, pattern
+from motion.steps import pattern
 from motion.steps.footprints import footprints_svg
-from motion.steps.joining import describe_end, describe_start
 from motion.steps.pattern import Figure
+from motion.steps.sequences import joining
+from motion.steps.sequences.joining import describe_end, describe_start
 from teach.charts.drawn import usual_tempo
 
 field = strawberry.field

@@ -5,11 +5,11 @@ from typing import Annotated
 
 import strawberry
 
+from api.access.tokens import Role
 from api.context import Info
 from api.schema.chart_types import Chart, Need
 from api.schema.entities import StyleArgument
 from api.schema.search import find_entry
-from api.tokens import Role
 from kg.ontology import MOVE
 from kg.read.catalogue import Entry
 from teach.charts import editing, transitions

@@ -11,7 +11,7 @@ import strawberry
 from strawberry.file_uploads import Upload
 
 from api.context import Info
-from api.outputs import new_output
+from api.jobs.outputs import new_output
 from api.schema.jobs import Job
 from api.schema.relay import After, Connection, First, Page, resolves_nodes
 from api.schema.routine_types import Routine, RoutineId, RoutineWishesInput, routine_store

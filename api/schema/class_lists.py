@@ -7,12 +7,12 @@ from typing import Annotated, cast
 import strawberry
 from strawberry.file_uploads import Upload
 
+from api.access.tokens import Role
 from api.context import Info
+from api.jobs.uploads import with_uploads
 from api.schema.job_results import ClassListReport
 from api.schema.jobs import Job
 from api.schema.learners_types import asked, told
-from api.tokens import Role
-from api.uploads import with_uploads
 from teach.learners.ages import AgeBand
 from teach.learners.class_lists import Outcome, import_class_list
 

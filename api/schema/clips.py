@@ -6,11 +6,11 @@ from typing import Annotated
 import strawberry
 from strawberry.file_uploads import Upload
 
+from api.access.tokens import Role
 from api.context import Info
 from api.schema.editing import Named
 from api.schema.jobs import Job
 from api.schema.search import find_entry
-from api.tokens import Role
 from teach.library import clips
 
 Start = Annotated[float | None, strawberry.argument(description="Where it starts, in seconds.")]

@@ -23,13 +23,14 @@ from api.schema.planning import (
     shown_plan,
 )
 from api.schema.planning_types import OwnSong, Plan
-from teach.lessons import music, own_shapes
+from teach.lessons import music
 from teach.lessons import plan as plans
 from teach.lessons.audience import Audience
-from teach.lessons.courses import CourseRequest, make_course, plan_again
+from teach.lessons.courses.planning import CourseRequest, make_course, plan_again
 from teach.lessons.planner import check_may_approve
 from teach.lessons.saved import as_saved
-from teach.lessons.shape import Holds, Only, Part
+from teach.lessons.shapes import own_shapes
+from teach.lessons.shapes.shape import Holds, Only, Part
 
 strawberry.enum(Holds, name="PartHolds", description="What a part of a lesson is filled with.")
 strawberry.enum(Only, name="PartOnly", description="The lessons that have a part, where not all do.")

@@ -8,12 +8,12 @@ from typing import Annotated, Concatenate, ParamSpec, TypeVar
 
 import strawberry
 
+from api.access.tokens import Role
 from api.context import Info
 from api.schema.entities import Entity
 from api.schema.ingestion import DryRun
 from api.schema.jobs import Job
 from api.schema.relay import After, Connection, First, Page
-from api.tokens import Role
 from kg.curation.review_queue import ReviewKind, ReviewStatus
 from teach.library import curation, merging, offers
 from teach.services import Services

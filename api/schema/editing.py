@@ -6,10 +6,10 @@ from typing import Annotated, Any
 
 import strawberry
 
+from api.access.tokens import Role
 from api.context import Info
 from api.schema.entities import Entity, StyleArgument
 from api.schema.search import find_entry
-from api.tokens import Role
 from kg.curation.editing import Details
 from kg.ontology import SIGNATURES, EntityClass, Relation
 from teach.library.editing import Editor, Triple

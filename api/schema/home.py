@@ -9,14 +9,14 @@ from typing import Annotated, cast
 import strawberry
 from strawberry.file_uploads import Upload
 
-from api import links
+from api.access import links
 from api.context import Info
+from api.jobs.uploads import with_uploads
 from api.schema.entities import StyleArgument
 from api.schema.home_types import StudentLink, Take, Week
 from api.schema.learners import RECORD_COST, as_caller, own_or
 from api.schema.learners_types import LearnerId, MoveName, OwnOrNamed, asked
 from api.schema.relay import After, Connection, First, Page, newest_first, resolves_nodes
-from api.uploads import with_uploads
 from runtime.errors import LimitError
 from teach.home import takes
 from teach.home.week import week_of

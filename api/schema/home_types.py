@@ -5,7 +5,7 @@ from datetime import datetime
 
 import strawberry
 
-from api import links
+from api.access import links
 from api.context import Info
 from api.schema.learners_types import Mastery, NamedMove, PractisedMove, SeenFault, told
 from api.schema.relay import Node

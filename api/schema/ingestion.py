@@ -6,11 +6,11 @@ from typing import Annotated
 import strawberry
 from strawberry.file_uploads import Upload
 
+from api.access.tokens import Role
 from api.context import Info
 from api.schema.arguments import Bpm, Dancer, Fps, Recordings
 from api.schema.jobs import Job
 from api.schema.notes import NotesCorrections
-from api.tokens import Role
 from runtime.errors import BadInputError
 from teach.library.importing.file_kinds import FileKind
 from teach.library.importing.uploads import ImportOptions, import_uploads

@@ -6,8 +6,8 @@ import strawberry
 
 from api.schema.learners_types import told
 from api.schema.load_types import Easing, HardCount, LoadCause
-from motion.feedback.faults import Kind
-from motion.feedback.pulse import TimedBy
+from motion.feedback.aligning.pulse import TimedBy
+from motion.feedback.faults.fault import Kind
 from runtime.errors import UnavailableError
 from teach.library.importing.file_kinds import FileKind
 

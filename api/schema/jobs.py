@@ -10,8 +10,8 @@ import strawberry
 from strawberry.scalars import JSON
 
 from api.context import Info
-from api.jobs import JobState, JobStatus
-from api.outputs import outputs_in
+from api.jobs.outputs import outputs_in
+from api.jobs.runner import JobState, JobStatus
 from api.schema.job_results import (
     ClassListReport,
     Comparison,

@@ -9,8 +9,8 @@ from typing import Annotated, Any, Concatenate, ParamSpec, TypeVar, cast
 
 import strawberry
 
+from api.access.limits import check_page
 from api.context import Info
-from api.limits import check_page
 from api.schema.entities import StyleArgument
 from api.schema.learners_types import (
     ClassId,

@@ -7,8 +7,9 @@ from typing import Annotated, cast
 
 import strawberry
 
+from api.access.tokens import Tokens
 from api.context import Info
-from api.outputs import new_output
+from api.jobs.outputs import new_output
 from api.schema.entities import StyleArgument
 from api.schema.jobs import Job
 from api.schema.learners import DanceClass, Learner, as_caller, own_or, shown
@@ -27,7 +28,6 @@ from api.schema.learners_types import (
     RestrictionText,
     asked,
 )
-from api.tokens import Tokens
 from teach.learners import classes, practice, privacy, roster
 from teach.learners.fields import require_teacher
 from teach.lessons.guidance import mark_known

@@ -7,7 +7,7 @@ from typing import Annotated
 import strawberry
 
 from api.context import Info
-from api.outputs import new_output
+from api.jobs.outputs import new_output
 from api.schema.arguments import Bpm, Dancer, Fps, Music, Recording
 from api.schema.jobs import Job
 from motion.load.plot import plot_loads

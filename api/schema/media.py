@@ -7,13 +7,13 @@ from typing import Annotated
 import strawberry
 from strawberry.file_uploads import Upload
 
+from api.access.limits import check_page
+from api.access.tokens import Role
 from api.context import Info
-from api.limits import check_page
 from api.schema.arguments import Dancer, Fps, Recording
 from api.schema.entities import Entity, StyleArgument
 from api.schema.jobs import Job
 from api.schema.predictions import Best
-from api.tokens import Role
 from runtime.errors import BadInputError
 from teach.answers import retrieval
 

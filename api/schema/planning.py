@@ -6,6 +6,7 @@ from typing import Annotated, TypeVar, cast
 
 import strawberry
 
+from api.access.tokens import Role
 from api.context import Info
 from api.schema.entities import StyleArgument
 from api.schema.learners import as_caller, shown
@@ -21,7 +22,6 @@ from api.schema.learners_types import (
 )
 from api.schema.planning_types import Plan, PlanInput, SavedPlan
 from api.schema.relay import After, Connection, First, Page, resolves_nodes
-from api.tokens import Role
 from teach.learners.ages import AgeBand
 from teach.lessons import plan as plans
 from teach.lessons import saved

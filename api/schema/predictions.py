@@ -5,11 +5,11 @@ from typing import Annotated
 
 import strawberry
 
+from api.access.limits import check_page
+from api.access.tokens import Role
 from api.context import Info
-from api.limits import check_page
 from api.schema.entities import Entity, StyleArgument
 from api.schema.jobs import Job
-from api.tokens import Role
 from kg.ontology import Relation
 from teach.answers import predictions
 

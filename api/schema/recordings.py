@@ -6,11 +6,11 @@ from typing import Annotated
 import strawberry
 from strawberry.scalars import JSON
 
+from api.access.tokens import Role
 from api.context import Info
 from api.schema.entities import Entity, StyleArgument
 from api.schema.relay import After, Connection, First, Page
 from api.schema.search import find_entry
-from api.tokens import Role
 from motion.formats.playable import playable
 from teach.library import recording_changes, recordings
 

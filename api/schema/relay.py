@@ -11,8 +11,8 @@ from typing import Annotated, Generic, TypeVar
 import orjson
 import strawberry
 
+from api.access.limits import MAX_PAGE, check_page
 from api.context import Info
-from api.limits import MAX_PAGE, check_page
 from kg.names import fold
 from runtime.errors import AccessError, BadInputError, LimitError, NotFoundError
 from teach.learners.fields import Named

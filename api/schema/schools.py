@@ -5,10 +5,10 @@ from typing import Annotated
 
 import strawberry
 
+from api.access.tokens import Role
 from api.context import Info
 from api.schema.entities import Entity
 from api.schema.relay import After, Connection, First, Page
-from api.tokens import Role
 from kg.curation.review_queue import ReviewStatus
 from runtime.errors import BadInputError
 from teach.library import offers, reverting

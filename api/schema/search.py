@@ -5,8 +5,8 @@ from typing import Annotated
 
 import strawberry
 
+from api.access.limits import check_page
 from api.context import Info
-from api.limits import check_page
 from api.schema.entities import (
     Classes,
     Direction,

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import strawberry
 
+from api.access.tokens import Role
 from api.context import Info
 from api.schema.jobs import Job
-from api.tokens import Role
 from gnn.model.settings import Settings
 from kg.ontology import Relation
 from runtime.errors import BadInputError

@@ -24,8 +24,8 @@ from runtime.errors import BadInputError
 from teach.learners.ages import AgeBand
 
 if TYPE_CHECKING:
-    from teach.lessons.own_shapes import StyleShape
     from teach.lessons.plan import OwnSong
+    from teach.lessons.shapes.own_shapes import StyleShape
 
 app = typer.Typer()
 shape_app = typer.Typer(help="The parts of a style's lessons.", no_args_is_help=True)
@@ -70,7 +70,7 @@ def course(
     """Plan a course that leads to a level, to some figures or to a routine."""
     from dancekg.wiring import open_services
     from teach.lessons.audience import Audience
-    from teach.lessons.courses import CourseRequest, make_course
+    from teach.lessons.courses.planning import CourseRequest, make_course
     from teach.viewer import OWNER
 
     request = CourseRequest(
@@ -103,8 +103,8 @@ def show_shape(
     """Show the shape of a style's lessons."""
     from dancekg.wiring import open_services
     from runtime.files import write_atomically
-    from teach.lessons.own_shapes import shape_of_style
-    from teach.lessons.shape import shape_as_csv
+    from teach.lessons.shapes.own_shapes import shape_of_style
+    from teach.lessons.shapes.shape import shape_as_csv
     from teach.viewer import OWNER
 
     with open_services() as services:
@@ -125,8 +125,8 @@ def set_shape(
 ) -> None:
     """Give a style's lessons a shape of your own."""
     from dancekg.wiring import open_services
-    from teach.lessons import own_shapes
-    from teach.lessons.shape import read_shape
+    from teach.lessons.shapes import own_shapes
+    from teach.lessons.shapes.shape import read_shape
     from teach.viewer import OWNER
 
     if (file is None) != usual:

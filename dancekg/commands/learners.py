@@ -266,7 +266,7 @@ def link(
     as_json: JsonFlag = False,
 ) -> None:
     """Print a link and a QR code to a student's own page. Their earlier link ends."""
-    from api.links import create_link, end_link
+    from api.access.links import create_link, end_link
     from dancekg.browser import last_url
     from dancekg.wiring import open_services
     from teach.viewer import OWNER

@@ -68,10 +68,10 @@ def schema() -> None:
 
 
 def _serve(services: "Services", listener: "socket.socket", *, sign_in: bool) -> None:
+    from api.access.tokens import Tokens
     from api.logs import log_as_json
     from api.options import ServerOptions, parse_origins
     from api.server import make_server, tune_process
-    from api.tokens import Tokens
     from dancekg.browser import note_url, open_in_browser, sign_in_link
     from dancekg.settings import read_settings
     from dancekg.upkeep import keeping_up

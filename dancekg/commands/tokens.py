@@ -10,7 +10,7 @@ from dancekg.output import JsonFlag, emit, table
 from runtime.errors import BadInputError
 
 if TYPE_CHECKING:
-    from api.tokens import Tokens
+    from api.access.tokens import Tokens
 
 app = typer.Typer(help="Tokens for the API.", no_args_is_help=True)
 
@@ -98,7 +98,7 @@ def enable(
 
 @contextmanager
 def _tokens() -> Iterator["Tokens"]:
-    from api.tokens import Tokens
+    from api.access.tokens import Tokens
     from dancekg.wiring import open_services
 
     with open_services() as services:

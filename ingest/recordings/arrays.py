@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from kg.records import Entity
 from motion.clip import Motion
-from motion.feedback.hearing import Sound
+from motion.feedback.aligning.hearing import Sound
 from motion.learning.bones import bone_directions
 from motion.load.model import load_model
 from motion.load.scoring import by_count, edges_of, mean_load, tick_loads

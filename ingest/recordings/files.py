@@ -16,7 +16,7 @@ from kg.ontology import MOVE, RESOURCE, STYLE, Relation
 from kg.read.catalogue import Catalogue
 from kg.records import Entity, Feed, Link, Notice, Record, Rejection, Source, SourceKind, Suggestion, Value
 from motion.beats import find_beats
-from motion.feedback.hearing import Sound
+from motion.feedback.aligning.hearing import Sound
 from motion.formats.reading import read_motion
 from motion.recognition.recognizer import Evidence, load_recognizer
 from motion.recognition.signature import signature_of

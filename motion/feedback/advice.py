@@ -4,10 +4,10 @@ from collections import defaultdict
 
 import numpy as np
 
-from motion.feedback.evidence import Evidence
-from motion.feedback.faults import Finding, Kind, runs
+from motion.feedback.aligning.pulse import TimedBy
+from motion.feedback.faults.evidence import Evidence
+from motion.feedback.faults.fault import Finding, Kind, runs
 from motion.feedback.pairing import by_count
-from motion.feedback.pulse import TimedBy
 from motion.feedback.scoring import MARKS_KEPT
 from motion.skeleton import Array
 

@@ -8,12 +8,12 @@ import numpy as np
 from motion.clip import Motion
 from motion.counts import FRAMES_PER_BEAT
 from motion.feedback.advice import focus_of, went_well
-from motion.feedback.detection import find_faults
-from motion.feedback.evidence import Evidence, gather
-from motion.feedback.faults import Finding, Kind, runs
+from motion.feedback.aligning.pulse import Heard, TimedBy
+from motion.feedback.faults.detection import find_faults
+from motion.feedback.faults.evidence import Evidence, gather
+from motion.feedback.faults.fault import Finding, Kind, runs
 from motion.feedback.limbs import LIMBS, TRUNK, poses_of
 from motion.feedback.pairing import INNER, OUTER, by_count
-from motion.feedback.pulse import Heard, TimedBy
 from motion.feedback.scoring import count_scores, likeness_needed, likeness_of
 from motion.skeleton import Array
 from runtime.errors import BadInputError, LimitError

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.ndimage import gaussian_filter1d, minimum_filter1d
 
-from motion.feedback.differences import differences_by_shift, differences_near
+from motion.feedback.aligning.differences import differences_by_shift, differences_near
 from motion.feedback.limbs import Poses
 
 _FPS = 30

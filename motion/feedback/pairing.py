@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy.ndimage import uniform_filter1d
 
 from motion.counts import FRAMES_PER_BEAT
-from motion.feedback.alignment import Alignment
+from motion.feedback.aligning.alignment import Alignment
 from motion.feedback.limbs import LIMBS, Mask, Poses, degrees_between, mean_seen
 from motion.skeleton import Array
 

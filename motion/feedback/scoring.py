@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from motion.counts import FRAMES_PER_BEAT
-from motion.feedback.evidence import Evidence
-from motion.feedback.faults import Finding, Kind
+from motion.feedback.faults.evidence import Evidence
+from motion.feedback.faults.fault import Finding, Kind
 from motion.feedback.limbs import TRUNK, Mask, mean_seen
 from motion.feedback.pairing import Pairing
 from motion.skeleton import Array

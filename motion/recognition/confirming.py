@@ -7,9 +7,9 @@ from scipy.special import expit
 
 from motion.beats import find_beats, with_beats
 from motion.clip import Motion, cut
-from motion.feedback.detection import find_faults
-from motion.feedback.evidence import gather
-from motion.feedback.pulse import Heard
+from motion.feedback.aligning.pulse import Heard
+from motion.feedback.faults.detection import find_faults
+from motion.feedback.faults.evidence import gather
 from motion.feedback.scoring import likeness_needed, likeness_of
 from motion.recognition.signature import Signature, shortlist
 

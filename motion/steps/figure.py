@@ -4,11 +4,8 @@ import cmath
 import math
 
 from motion.steps.chart import Chart, Role
-from motion.steps.facings import find_facings
-from motion.steps.layout import Placed, place
 from motion.steps.notation.alignments import wrapped
 from motion.steps.notation.manner import footwork_of, rise_of, sway_of
-from motion.steps.partnering import face_each_other, moments_of
 from motion.steps.pattern import (
     Action,
     Boundary,
@@ -21,8 +18,11 @@ from motion.steps.pattern import (
     Step,
     Track,
 )
-from motion.steps.reading import Reading, ReadStep
-from motion.steps.rows import read_part
+from motion.steps.placing.facings import find_facings
+from motion.steps.placing.layout import Placed, place
+from motion.steps.placing.partnering import face_each_other, moments_of
+from motion.steps.placing.reading import Reading, ReadStep
+from motion.steps.placing.rows import read_part
 from motion.steps.technique import Technique, technique_of
 
 _MAX_NOTICES = 3

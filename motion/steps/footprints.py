@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 from html import escape
 
 from motion.steps.chart import Role
-from motion.steps.layout import heading
 from motion.steps.notation.alignments import wrapped
 from motion.steps.pattern import Action, FloorPattern, Foot, Step, Track
+from motion.steps.placing.layout import heading
 
 # The picture's unit is the centimetre.
 _MARGIN = 26

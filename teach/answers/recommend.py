@@ -11,7 +11,7 @@ from kg.read.catalogue import Entry
 from kg.read.neighbourhood import Edge
 from kg.read.snapshot import Snapshot
 from kg.records import SourceKind
-from motion.steps.joining import Need
+from motion.steps.sequences.joining import Need
 from runtime.errors import BadInputError
 from teach.answers.link_model import transition_predictor
 from teach.answers.reasons import reasons_for

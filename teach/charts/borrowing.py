@@ -7,8 +7,8 @@ from dataclasses import replace
 from kg.names import fold
 from kg.read.snapshot import Snapshot
 from motion.steps.chart import Role
-from motion.steps.layout import heading
 from motion.steps.pattern import Figure, FloorPattern, Position
+from motion.steps.placing.layout import heading
 
 # The words that tell a figure's ways apart, by what each says of the steps.
 _QUALIFIERS = {

@@ -7,8 +7,8 @@ from kg.ontology import MOVE
 from kg.read.catalogue import Entry
 from motion.steps.chart import Role, Row
 from motion.steps.footprints import footprints_svg
-from motion.steps.joining import describe_end, describe_start
 from motion.steps.pattern import Action, Figure, Foot, Step
+from motion.steps.sequences.joining import describe_end, describe_start
 from runtime.errors import BadInputError, NotFoundError
 from teach.charts.figures import figure_for, variant_of
 from teach.services import Services

@@ -1,8 +1,8 @@
 """What the charts of two moves say of dancing one after the other."""
 
 from kg.read.snapshot import Snapshot
-from motion.steps import joining
-from motion.steps.joining import Join
+from motion.steps.sequences import joining
+from motion.steps.sequences.joining import Join
 from teach.charts.figures import figures_in
 
 

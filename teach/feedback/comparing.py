@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from motion.feedback.aligning.hearing import listen
 from motion.feedback.comparison import Fault, check_comparable, compare
-from motion.feedback.faults import Kind
-from motion.feedback.hearing import listen
+from motion.feedback.faults.fault import Kind
 from motion.formats.playable import playable
 from motion.formats.reading import MOTION_SUFFIXES, read_motion
 from runtime.progress import task

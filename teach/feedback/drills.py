@@ -9,7 +9,7 @@ from ingest.syllabus.feed import starter_feed
 from kg.ontology import FAULT, Relation
 from kg.records import Entity, Link, SourceKind
 from kg.values import as_text, as_texts
-from motion.feedback.faults import Kind
+from motion.feedback.faults.fault import Kind
 from teach.lessons.curriculum import Topic, drill_rank
 from teach.lessons.curriculum_cache import read_curriculum
 from teach.services import Services

@@ -13,9 +13,9 @@ import safetensors.numpy
 from kg.ontology import MOVE
 from motion.beats import BeatSource, find_beats, with_beats
 from motion.clip import Motion
+from motion.feedback.aligning.hearing import Sound
 from motion.feedback.comparison import MAX_MINUTES, check_comparable
-from motion.feedback.evidence import counted_from_first_move
-from motion.feedback.hearing import Sound
+from motion.feedback.faults.evidence import counted_from_first_move
 from motion.formats.reading import read_motion
 from motion.pose.video import is_video
 from runtime.errors import NotFoundError

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+from motion.feedback.aligning.pulse import TimedBy
 from motion.feedback.comparison import WHOLE_BODY, Comparison, Fault
-from motion.feedback.pulse import TimedBy
 from teach.feedback.drills import Remedy
 
 

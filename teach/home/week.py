@@ -14,9 +14,9 @@ from teach.learners.roster import Learner, find_learner
 from teach.lessons.audience import Audience
 from teach.lessons.curriculum import Kind, Topic
 from teach.lessons.curriculum_cache import read_curriculum
-from teach.lessons.drills import Drills
 from teach.lessons.group import Group
 from teach.lessons.guidance import MoveRef, next_moves
+from teach.lessons.items.drills import Drills
 from teach.lessons.plan import Section
 from teach.services import Services
 from teach.state.tables import class_members, plans

@@ -14,7 +14,7 @@ from kg.read.neighbourhood import Edge
 from kg.read.snapshot import Snapshot
 from kg.records import ALLOWING_SOURCES, SourceKind
 from kg.values import as_number, as_text, as_texts
-from motion.steps.joining import Need
+from motion.steps.sequences.joining import Need
 from teach.charts.transitions import join
 from teach.lessons.curriculum import (
     Curriculum,

@@ -11,11 +11,11 @@ from teach.learners.fields import clean
 from teach.learners.practice import find_topic
 from teach.lessons.audience import Audience
 from teach.lessons.checking import checked
+from teach.lessons.courses.terms import write_lessons
 from teach.lessons.curriculum import Curriculum, Topic, with_prerequisites
 from teach.lessons.curriculum_cache import read_curriculum
 from teach.lessons.group import Group
 from teach.lessons.music import music_for
-from teach.lessons.own_shapes import shape_for
 from teach.lessons.plan import (
     FEWEST_MINUTES,
     LONGEST_TEXT,
@@ -30,7 +30,7 @@ from teach.lessons.plan import (
     ProblemKind,
     listed,
 )
-from teach.lessons.terms import write_lessons
+from teach.lessons.shapes.own_shapes import shape_for
 from teach.services import Services
 
 

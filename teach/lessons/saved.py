@@ -13,7 +13,7 @@ from runtime.files import read_text, require_file
 from teach.learners.fields import LONGEST_NAME, called, clean, new_id, require_teacher
 from teach.learners.made_for import learners_of_work
 from teach.lessons.audience import Audience
-from teach.lessons.courses import plan_again
+from teach.lessons.courses.planning import plan_again
 from teach.lessons.plan import Draft, Plan
 from teach.lessons.planner import check_plan, tidied
 from teach.services import Services

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from html import escape
 from itertools import groupby
 
-from motion.steps.room import Room
+from motion.steps.sequences.room import Room
 from teach.routines.floor_plan import floor_plans
 from teach.routines.summary import Kind, Phrase, RoutineSummary, Step, clock
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from motion.choreography.routine import Routine
 from motion.clip import Motion
 from motion.music.song import Song
-from motion.steps.room import Room
+from motion.steps.sequences.room import Room
 from teach.routines.summary import Phrase, Step
 
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import groupby
 
-from motion.steps.floorcraft import RoutedSegment
-from motion.steps.room import Room
+from motion.steps.sequences.floorcraft import RoutedSegment
+from motion.steps.sequences.room import Room
 from teach.routines.summary import Step
 
 _WALLS = 4

@@ -8,7 +8,7 @@ from kg.ontology import MOVE
 from kg.read.catalogue import Entry
 from motion.choreography.request import UnmetRequestError
 from motion.music.song import Song
-from motion.steps.room import Room
+from motion.steps.sequences.room import Room
 from teach.charts.borrowing import borrowed_figures
 from teach.charts.figures import figures_in
 from teach.lessons.curriculum_cache import read_curriculum

@@ -7,7 +7,7 @@ from kg.levels import level_height
 from motion.choreography.request import Request
 from motion.learning.labels import STYLES
 from motion.music.analysis import Corrections
-from motion.steps.room import Room
+from motion.steps.sequences.room import Room
 from runtime.errors import BadInputError, LimitError
 
 MAX_SEED = 2**31 - 1

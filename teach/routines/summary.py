@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from motion.steps.room import Room
+from motion.steps.sequences.room import Room
 from teach.routines.options import RoutineOptions
 
 MAX_NAME = 100

@@ -5,7 +5,7 @@ import pytest
 from graphql import get_introspection_query
 from neo4j.exceptions import ServiceUnavailable
 
-from api.limits import MAX_REQUEST_MEGABYTES
+from api.access.limits import MAX_REQUEST_MEGABYTES
 from tests.graphs import SYLLABUS, feed, follows, sheet
 
 pytestmark = pytest.mark.one_engine
@@ -132,7 +132,7 @@ def test_an_uploads_name_cannot_leave_its_folder(tmp_path, name):
 
     from starlette.datastructures import UploadFile
 
-    from api.uploads import save_uploads
+    from api.jobs.uploads import save_uploads
 
     [path] = save_uploads([UploadFile(BytesIO(b"text"), filename=name)], tmp_path)
     assert (path.resolve().parent, path.read_bytes()) == (tmp_path / "0", b"text")

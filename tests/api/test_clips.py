@@ -4,7 +4,7 @@ import av
 import numpy as np
 import pytest
 
-from api.tokens import Tokens
+from api.access.tokens import Tokens
 from tests.graphs import feed, move
 
 pytestmark = pytest.mark.one_engine

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from api.tokens import Tokens
+from api.access.tokens import Tokens
 from teach.demo import prepare_demo
 from tests.motion.synthetic import dance
 

@@ -6,9 +6,9 @@ import logging
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
+from api.access.tokens import Tokens
 from api.logs import JsonLines
 from api.options import ServerOptions, parse_origins
-from api.tokens import Tokens
 from runtime.errors import BadInputError
 from tests.api.sockets import socket_to
 
@@ -63,7 +63,7 @@ def test_a_sign_in_code_works_once_and_is_no_token(graphql, run, services, monke
     assert post(graphql, code).status_code == 401
     assert post(graphql, redeem(code).json()["token"]).json()["data"]["viewer"]["role"] == "CURATOR"
     assert [redeem(each).status_code for each in (code, graphql.secrets["reader"], 7)] == [401, 401, 400]
-    monkeypatch.setattr("api.tokens.SIGN_IN_MINUTES", -1)
+    monkeypatch.setattr("api.access.tokens.SIGN_IN_MINUTES", -1)
     assert redeem(Tokens(services.state).sign_in_code()).status_code == 401
 
 
@@ -132,6 +132,6 @@ def test_a_request_at_the_wrong_door_is_told_the_right_one(graphql):
 
 def test_a_socket_whose_token_cannot_be_checked_is_closed(graphql, monkeypatch):
     with socket_to(graphql, "reader") as socket:
-        monkeypatch.setattr("api.tokens.Tokens.caller", lambda *_: 1 / 0)
+        monkeypatch.setattr("api.access.tokens.Tokens.caller", lambda *_: 1 / 0)
         with pytest.raises(ConnectionClosed, match="1013"):
             socket.receive()

@@ -1,6 +1,6 @@
 import pytest
 
-from api.tokens import Tokens
+from api.access.tokens import Tokens
 from teach.viewer import OWNER
 from tests.graphs import SYLLABUS, sheet
 

@@ -5,8 +5,8 @@ from contextlib import closing
 
 import pytest
 
-from api.jobs import MAX_WAITING, Jobs, JobStatus
-from api.uploads import UploadFolder, remove_abandoned_uploads
+from api.jobs.runner import MAX_WAITING, Jobs, JobStatus
+from api.jobs.uploads import UploadFolder, remove_abandoned_uploads
 from runtime.errors import BadInputError, LimitError, NotFoundError
 from runtime.progress import task
 from teach.state.opening import open_state
@@ -20,7 +20,7 @@ TEACHER = Viewer("teacher")
 
 @pytest.fixture
 def replicas(workspace, monkeypatch):
-    monkeypatch.setattr("api.jobs.HEARTBEAT_SECONDS", 0.02)
+    monkeypatch.setattr("api.jobs.runner.HEARTBEAT_SECONDS", 0.02)
     state = open_state(workspace)
     with closing(Jobs(state)) as first, closing(Jobs(state)) as second:
         yield first, second
@@ -109,7 +109,7 @@ def test_the_jobs_of_a_stopped_or_killed_server_report_that_they_failed(replicas
 
 
 def test_a_stop_does_not_wait_for_a_job_that_reports_nothing(replicas, monkeypatch):
-    monkeypatch.setattr("api.jobs.STOPPING_SECONDS", 0.05)
+    monkeypatch.setattr("api.jobs.runner.STOPPING_SECONDS", 0.05)
     (first, second), freed = replicas, threading.Event()
     silent = submit(first, lambda: freed.wait(20))
     until(first, silent, lambda state: state.status is JobStatus.RUNNING)

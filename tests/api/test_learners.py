@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from api.tokens import Tokens
+from api.access.tokens import Tokens
 from kg.ontology import Relation
 from kg.records import Link
 from motion.formats.arrays import write_npz

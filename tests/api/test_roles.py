@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from api.access.tokens import Tokens
 from api.schema import schema
-from api.tokens import Tokens
 from tests.api.fuzzing import fuzz
 from tests.api.world import (
     CANARY,

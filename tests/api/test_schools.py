@@ -6,7 +6,7 @@ import re
 import pytest
 
 import cypher
-from api.tokens import Tokens
+from api.access.tokens import Tokens
 from kg.store import UnscopedQueryError
 from motion.formats.writing import writer_for
 from teach.learners.transitions import feed_transitions

@@ -8,8 +8,8 @@ from itertools import pairwise
 import graphql as core
 import pytest
 
+from api.access.limits import MAX_CHARACTERS, MAX_LISTED
 from api.executor import VALUES_AT_ONCE, VALUES_PER_TURN, Executor
-from api.limits import MAX_CHARACTERS, MAX_LISTED
 from kg.read.live_graph import LiveGraph
 from runtime.errors import UnavailableError
 from tests.api.sockets import socket_to

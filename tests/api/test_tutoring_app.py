@@ -4,8 +4,8 @@ import graphql as gql
 import pytest
 from strawberry.utils.str_converters import to_snake_case
 
+from api.access.tokens import Tokens
 from api.schema import schema
-from api.tokens import Tokens
 from motion.formats.arrays import write_npz
 from tests.api.world import only, uploads
 from tests.graphs import sheet

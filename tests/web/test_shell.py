@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from api.tokens import Tokens
+from api.access.tokens import Tokens
 from tests.graphs import sheet
 
 

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from api.tokens import Tokens
+from api.access.tokens import Tokens
 from motion.formats.arrays import write_npz
 from motion.music.synthesis import Piece
 from tests.graphs import sheet

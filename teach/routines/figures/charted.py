@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from motion.steps import pattern
-from motion.steps.segments import Segment
+from motion.steps.sequences.segments import Segment
 from teach.routines.figures.repertoire import Charting, Figure, Repertoire, Transitions
 
 

@@ -9,10 +9,10 @@ from motion.choreography.request import UnmetRequestError
 from motion.clip import Motion
 from motion.music.song import Song
 from motion.steps.dancing import dance_to
-from motion.steps.floorcraft import Chain, Floorcraft, RoutedSegment
 from motion.steps.pattern import FloorPattern
-from motion.steps.room import Room
-from motion.steps.segments import lay_out
+from motion.steps.sequences.floorcraft import Chain, Floorcraft, RoutedSegment
+from motion.steps.sequences.room import Room
+from motion.steps.sequences.segments import lay_out
 from teach.routines.figures.arranging import Arranger, Placed
 from teach.routines.figures.chaining import Chains
 from teach.routines.figures.charted import ChartedRepertoire

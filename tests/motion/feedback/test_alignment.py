@@ -3,8 +3,8 @@ import pytest
 
 from motion.clip import at_times
 from motion.counts import beat_grid
+from motion.feedback.aligning.pulse import Heard
 from motion.feedback.comparison import compare
-from motion.feedback.pulse import Heard
 from tests.motion.feedback import injected_faults as inject
 from tests.motion.feedback.test_comparison import REFERENCE, SLOWER, told, waiting
 from tests.motion.synthetic import dance

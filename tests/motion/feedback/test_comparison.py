@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from motion.beats import with_beats
 from motion.clip import Motion, cut, mirror, resample, rescale, turn
 from motion.feedback.comparison import compare
-from motion.feedback.evidence import counted_from_first_move
+from motion.feedback.faults.evidence import counted_from_first_move
 from motion.formats.reading import read_motion
 from motion.formats.retarget import retarget
 from motion.formats.rigs import COCO_17

@@ -6,8 +6,8 @@ import pytest
 from motion.steps.chart import Role
 from motion.steps.figure import figure_of
 from motion.steps.footprints import footprints_svg
-from motion.steps.joining import Need, join
 from motion.steps.pattern import Foot, Position
+from motion.steps.sequences.joining import Need, join
 from motion.steps.tables import Table, chart_from_tables, chart_from_text
 from motion.steps.technique import technique_of
 from runtime.errors import LimitError

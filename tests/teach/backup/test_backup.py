@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 import sqlalchemy as sa
 
-from api.tokens import Tokens
+from api.access.tokens import Tokens
 from ingest.syllabus.feed import syllabus_feed
 from kg.curation.tables import reviews
 from kg.records import Suggestion

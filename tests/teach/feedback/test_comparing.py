@@ -6,7 +6,7 @@ import pytest
 
 from ingest.syllabus.feed import starter_feed
 from motion.clip import cut, mirror
-from motion.feedback.faults import Kind
+from motion.feedback.faults.fault import Kind
 from motion.formats.arrays import write_npz
 from motion.music.synthesis import RATE, Piece
 from teach.feedback.drills import remedies

@@ -7,7 +7,7 @@ from dataclasses import replace
 import av
 import pytest
 
-from api.outputs import remove_old_outputs
+from api.jobs.outputs import remove_old_outputs
 from motion.clip import cut
 from motion.formats.arrays import write_npz
 from tests.api.world import only

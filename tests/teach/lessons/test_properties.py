@@ -13,15 +13,15 @@ from teach.learners.ages import LIMITS, AgeBand
 from teach.learners.mastery import Mastery, Standing
 from teach.learners.records import OpenFault
 from teach.lessons.checking import checked
+from teach.lessons.courses.scheduling import write_course
+from teach.lessons.courses.syllabus import goals_of
+from teach.lessons.courses.terms import write_lessons
 from teach.lessons.curriculum import Fault, Ground, Kind, Load, Topic
 from teach.lessons.group import Dancer, Group
 from teach.lessons.paths import ImpossibleError, path_through, path_to
 from teach.lessons.plan import Course, Draft, DraftItem, ProblemKind, Section
-from teach.lessons.scheduling import write_course
-from teach.lessons.shape import shipped_names, shipped_shape
+from teach.lessons.shapes.shape import shipped_names, shipped_shape
 from teach.lessons.suggestions import Action, suggest, within_reach
-from teach.lessons.syllabus import goals_of
-from teach.lessons.terms import write_lessons
 from teach.safety.moves import Demands
 from teach.safety.restriction import Restriction, Rules
 from tests.teach.lessons.curricula import curriculum_of

@@ -14,7 +14,7 @@ from motion.music.synthesis import Piece
 from motion.skeleton import Joint
 from motion.steps.footfalls import footfalls_of
 from motion.steps.pattern import Action
-from motion.steps.room import Room
+from motion.steps.sequences.room import Room
 from runtime.errors import BadInputError
 from teach.routines.from_figures import Arrangement
 from teach.routines.options import RoutineOptions

@@ -3,7 +3,7 @@
 import pytest
 
 from ingest.syllabus.feed import starter_feed
-from motion.feedback.faults import Kind
+from motion.feedback.faults.fault import Kind
 from teach.feedback.drills import remedies
 from teach.learners.classes import add_class, delete_class
 from teach.learners.roster import add_learner

@@ -6,7 +6,7 @@ import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from api.tokens import Tokens
+from api.access.tokens import Tokens
 from runtime.errors import BadInputError
 from runtime.state.database import metadata
 from runtime.workspace import Workspace

@@ -1,0 +1,1 @@
+"""Who may call, how often, and with how large a request."""

@@ -1,0 +1,1 @@
+"""Long work, run in the background, with the files that it takes and makes."""

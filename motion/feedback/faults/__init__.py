@@ -1,0 +1,1 @@
+"""Finding the faults in an aligned pair."""

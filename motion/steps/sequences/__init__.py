@@ -1,0 +1,1 @@
+"""One figure after another: whether two join, and how many travel round a room."""

@@ -1,0 +1,1 @@
+"""What fills a lesson: its activities, drills, revision and combination, and the minutes of each."""
