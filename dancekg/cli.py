@@ -20,21 +20,17 @@ from dancekg.commands import (
     ingest,
     learners,
     learners_classes,
-    linked_data,
     load,
     media,
     models,
     motion,
-    notes,
     planning,
     pose,
     recognition,
     serving,
     steps,
     teaching,
-    textbook,
     tokens,
-    youtube,
 )
 from dancekg.output import remark, showing_progress
 from runtime.errors import DanceKGError
@@ -56,7 +52,6 @@ app.add_typer(graph.app)
 app.add_typer(ask.app)
 app.add_typer(export.app)
 app.add_typer(backup.app)
-app.add_typer(linked_data.app)
 app.add_typer(models.app)
 app.add_typer(media.app)
 app.add_typer(curation.app)
@@ -64,9 +59,6 @@ app.add_typer(recognition.app)
 app.add_typer(load.app)
 app.add_typer(feedback.app)
 app.add_typer(choreography.app)
-ingest.app.add_typer(youtube.app)
-ingest.app.add_typer(textbook.app)
-ingest.app.add_typer(notes.app)
 app.add_typer(ingest.app, name="ingest")
 app.add_typer(planning.plans_app, name="plans")
 app.add_typer(courses.shape_app, name="shape")

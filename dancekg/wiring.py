@@ -1,23 +1,33 @@
-"""From settings to services."""
+"""From settings to services. Nothing heavy is imported before it is needed, so --help is instant."""
+
+from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from typing import TYPE_CHECKING
 
 from dancekg.output import remark
-from dancekg.settings import read_settings
-from kg.local.server import LocalServer
-from kg.store import Address
-from runtime.workspace import Workspace
-from teach.services import Services
+
+if TYPE_CHECKING:
+    from kg.local.server import LocalServer
+    from kg.store import Address
+    from runtime.workspace import Workspace
+    from teach.services import Services
 
 
 def open_workspace() -> Workspace:
+    from dancekg.settings import read_settings
+    from runtime.workspace import Workspace
+
     settings = read_settings()
     return Workspace.open(settings.dancekg_home, settings.dancekg_state_url.get_secret_value() or None)
 
 
 def local_server(workspace: Workspace, engine: str | None = None) -> LocalServer:
     """The server of this `engine`, or of the one that the workspace remembers."""
+    from dancekg.settings import read_settings
+    from kg.local.server import LocalServer
+
     engine = engine or workspace.recall("database") or "embedded"
     return LocalServer(workspace, engine, read_settings().dancekg_linger_seconds)
 
@@ -39,6 +49,9 @@ def choose_local_server(engine: str | None) -> LocalServer:
 
 
 def outside_database() -> Address | None:
+    from dancekg.settings import read_settings
+    from kg.store import Address
+
     settings = read_settings()
     if settings.neo4j_uri is None:
         return None
@@ -48,6 +61,8 @@ def outside_database() -> Address | None:
 
 @contextmanager
 def open_services(*, to_restore: bool = False) -> Iterator[Services]:
+    from teach.services import Services
+
     workspace = open_workspace()
     if not to_restore:
         workspace.require_whole()

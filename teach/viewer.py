@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from runtime.workspace import Workspace
+if TYPE_CHECKING:
+    from runtime.workspace import Workspace
 
 # Among a learner's outputs, where the videos that they sent are kept for longer than the rest.
 TAKES_FOLDER = "takes"
@@ -22,7 +24,7 @@ class Viewer:
     def folder_name(self) -> str:
         return (self.learner or "own").replace(":", "-")
 
-    def outputs(self, workspace: Workspace) -> Path:
+    def outputs(self, workspace: "Workspace") -> Path:
         """The folder of the files that jobs made for this viewer."""
         return workspace.folder("outputs") / self.account / self.folder_name
 

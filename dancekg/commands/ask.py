@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from dancekg.output import JsonFlag, emit
+from dancekg.wiring import open_services
 
 app = typer.Typer()
 
@@ -17,7 +18,6 @@ def ask(
     as_json: JsonFlag = False,
 ) -> None:
     """Ask in plain words. The answer is the graph's own facts and passages, each with its source."""
-    from dancekg.wiring import open_services
     from teach.answers.ask import answering
 
     with open_services() as services:

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from dancekg.output import JsonFlag, emit
+from dancekg.wiring import open_services
 
 app = typer.Typer()
 
@@ -17,7 +18,6 @@ def backup(
     as_json: JsonFlag = False,
 ) -> None:
     """Save the graph, learners, tokens, files and models in one file. The server may keep running."""
-    from dancekg.wiring import open_services
     from teach.backup.saving import back_up
 
     with open_services() as services:
@@ -37,7 +37,6 @@ def restore(
     as_json: JsonFlag = False,
 ) -> None:
     """Bring a backup into this workspace, whichever databases it came from."""
-    from dancekg.wiring import open_services
     from teach.backup import restoring
 
     with open_services(to_restore=True) as services:

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from dancekg.output import JsonFlag, emit, table
+from dancekg.wiring import open_services
+from teach.viewer import OWNER
 
 if TYPE_CHECKING:
     from teach.routines.making import Choreographer
@@ -101,7 +103,6 @@ def list_routines(as_json: JsonFlag = False) -> None:
 @routines.command()
 def styles(as_json: JsonFlag = False) -> None:
     """The styles that a routine can be made in: as motion, or as figures from a syllabus."""
-    from dancekg.wiring import open_services
     from teach.routines.styles import offers
 
     with open_services() as services:
@@ -166,9 +167,7 @@ def delete(routine: RoutineArgument, as_json: JsonFlag = False) -> None:
 
 @contextmanager
 def _choreographer() -> Iterator["Choreographer"]:
-    from dancekg.wiring import open_services
     from teach.routines.making import Choreographer
-    from teach.viewer import OWNER
 
     with open_services() as services:
         yield Choreographer(services, OWNER)

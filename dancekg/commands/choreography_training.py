@@ -1,11 +1,10 @@
 """Training the model that choreographs."""
 
-from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
-from dancekg.commands.recognition import Output
+from dancekg.commands.options import Aistpp, Output, Seed
 from dancekg.output import JsonFlag, emit
 
 app = typer.Typer(help="Train the model that choreographs.", no_args_is_help=True)
@@ -13,7 +12,7 @@ app = typer.Typer(help="Train the model that choreographs.", no_args_is_help=Tru
 
 @app.command()
 def train(
-    aistpp: Annotated[Path, typer.Argument(help="The AIST++ folder, or its motions.zip.")],
+    aistpp: Aistpp,
     output: Output,
     quantiser: Annotated[
         Literal["principal", "k-means", "vq-vae"], typer.Option(help="What makes tokens.")
@@ -24,7 +23,7 @@ def train(
         Literal["fixed", "random", "log-sigmoid"], typer.Option(help="Differential evolution's factor F.")
     ] = "fixed",
     budget: Annotated[int, typer.Option(min=0, help="Loss weights to try. 0 keeps the usual ones.")] = 30,
-    seed: Annotated[int, typer.Option(min=0)] = 0,
+    seed: Seed = 0,
     as_json: JsonFlag = False,
 ) -> None:
     """Learn figures and what follows what, then search for the loss weights. The test set is left out."""

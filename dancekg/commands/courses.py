@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from dancekg.commands.options import ClassOption
 from dancekg.commands.planning import (
     AgeOption,
     ApproveOption,
-    ClassOption,
     KnowsOption,
     LearnerOption,
     LevelOption,
@@ -20,8 +20,10 @@ from dancekg.commands.planning import (
     show_new_plan,
 )
 from dancekg.output import JsonFlag, emit, table
+from dancekg.wiring import open_services
 from runtime.errors import BadInputError
 from teach.learners.ages import AgeBand
+from teach.viewer import OWNER
 
 if TYPE_CHECKING:
     from teach.lessons.plan import OwnSong
@@ -68,10 +70,8 @@ def course(
     as_json: JsonFlag = False,
 ) -> None:
     """Plan a course that leads to a level, to some figures or to a routine."""
-    from dancekg.wiring import open_services
     from teach.lessons.audience import Audience
     from teach.lessons.courses.planning import CourseRequest, make_course
-    from teach.viewer import OWNER
 
     request = CourseRequest(
         style=style,
@@ -101,11 +101,9 @@ def show_shape(
     as_json: JsonFlag = False,
 ) -> None:
     """Show the shape of a style's lessons."""
-    from dancekg.wiring import open_services
     from runtime.files import write_atomically
     from teach.lessons.shapes.own_shapes import shape_of_style
     from teach.lessons.shapes.shape import shape_as_csv
-    from teach.viewer import OWNER
 
     with open_services() as services:
         found = shape_of_style(services, OWNER, style)
@@ -124,10 +122,8 @@ def set_shape(
     as_json: JsonFlag = False,
 ) -> None:
     """Give a style's lessons a shape of your own."""
-    from dancekg.wiring import open_services
     from teach.lessons.shapes import own_shapes
     from teach.lessons.shapes.shape import read_shape
-    from teach.viewer import OWNER
 
     if (file is None) != usual:
         raise BadInputError("A style has one shape.", "Give either a file or --usual.")
@@ -144,10 +140,8 @@ def add_songs(
     as_json: JsonFlag = False,
 ) -> None:
     """Add songs. Only their titles and tempi are kept."""
-    from dancekg.wiring import open_services
     from runtime.progress import track
     from teach.lessons.music import add_song, add_song_file
-    from teach.viewer import OWNER
 
     with open_services() as services:
         added = [
@@ -162,9 +156,7 @@ def add_songs(
 @songs_app.command("list")
 def list_songs(as_json: JsonFlag = False) -> None:
     """List your songs."""
-    from dancekg.wiring import open_services
     from teach.lessons import music
-    from teach.viewer import OWNER
 
     with open_services() as services:
         _show_songs(music.list_songs(services, OWNER), as_json)
@@ -173,9 +165,7 @@ def list_songs(as_json: JsonFlag = False) -> None:
 @songs_app.command("remove")
 def remove_song(title: str, as_json: JsonFlag = False) -> None:
     """Remove a song from your list."""
-    from dancekg.wiring import open_services
     from teach.lessons import music
-    from teach.viewer import OWNER
 
     with open_services() as services:
         music.remove_song(services, OWNER, title)

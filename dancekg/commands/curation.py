@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from dancekg.commands.graph import LimitOption
-from dancekg.commands.ingest import DryRunFlag, report
+from dancekg.commands.ingesting import report
+from dancekg.commands.options import DryRunFlag, LimitOption
 from dancekg.output import JsonFlag, emit, table
+from dancekg.wiring import open_services
 
 if TYPE_CHECKING:
     from teach.library.curation import Review
@@ -33,7 +34,6 @@ def list_reviews(
     as_json: JsonFlag = False,
 ) -> None:
     """Show the queue, the likeliest first."""
-    from dancekg.wiring import open_services
     from kg.curation.review_queue import ReviewKind, ReviewStatus
     from teach.library import curation
 
@@ -52,7 +52,6 @@ def list_reviews(
 @review_app.command()
 def accept(items: ItemsArgument, as_json: JsonFlag = False) -> None:
     """Put facts in the graph, or merge duplicates."""
-    from dancekg.wiring import open_services
     from teach.library import curation
 
     with open_services() as services:
@@ -62,7 +61,6 @@ def accept(items: ItemsArgument, as_json: JsonFlag = False) -> None:
 @review_app.command()
 def reject(items: ItemsArgument, as_json: JsonFlag = False) -> None:
     """Turn items down. They are never suggested again."""
-    from dancekg.wiring import open_services
     from teach.library import curation
 
     with open_services() as services:
@@ -72,7 +70,6 @@ def reject(items: ItemsArgument, as_json: JsonFlag = False) -> None:
 @review_app.command()
 def merge(duplicate: str, into: str, dry_run: DryRunFlag = False, as_json: JsonFlag = False) -> None:
     """Merge one entity into another. Give their ids or names."""
-    from dancekg.wiring import open_services
     from teach.library import merging
 
     with open_services() as services:
@@ -86,7 +83,6 @@ def merge(duplicate: str, into: str, dry_run: DryRunFlag = False, as_json: JsonF
 @review_app.command()
 def unmerge(merged_id: str, as_json: JsonFlag = False) -> None:
     """Undo a merge, by the id that was merged away."""
-    from dancekg.wiring import open_services
     from teach.library import merging
 
     with open_services() as services:
@@ -99,7 +95,6 @@ def unmerge(merged_id: str, as_json: JsonFlag = False) -> None:
 @review_app.command()
 def merges(as_json: JsonFlag = False) -> None:
     """List the merges that curators and ingests made."""
-    from dancekg.wiring import open_services
     from teach.library import merging
 
     with open_services() as services:
@@ -111,7 +106,6 @@ def merges(as_json: JsonFlag = False) -> None:
 @sources_app.command("list")
 def list_sources(as_json: JsonFlag = False) -> None:
     """Show each source, with its size and credit."""
-    from dancekg.wiring import open_services
     from teach.library import curation
 
     with open_services() as services:
@@ -129,7 +123,6 @@ def list_sources(as_json: JsonFlag = False) -> None:
 @sources_app.command()
 def withdraw(source: str, dry_run: DryRunFlag = False, as_json: JsonFlag = False) -> None:
     """Take back all that one source said. What others or curators vouch for stays."""
-    from dancekg.wiring import open_services
     from teach.library import curation
 
     with open_services() as services:
@@ -139,7 +132,6 @@ def withdraw(source: str, dry_run: DryRunFlag = False, as_json: JsonFlag = False
 @app.command()
 def doctor(as_json: JsonFlag = False) -> None:
     """Find broken ontology rules, prerequisite cycles, orphans and duplicates. Exits with 1 on an error."""
-    from dancekg.wiring import open_services
     from kg.curation.doctor import examine
 
     with open_services() as services:

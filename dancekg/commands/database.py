@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from dancekg.output import JsonFlag, emit, remark
+from dancekg.wiring import choose_local_server, local_server, open_workspace, outside_database
 
 if TYPE_CHECKING:
     from kg.local.server import LocalServer
@@ -17,8 +18,6 @@ EngineArgument = Annotated[str | None, typer.Argument(help="embedded or neo4j. T
 @app.command()
 def start(engine: EngineArgument = None, as_json: JsonFlag = False) -> None:
     """Start the database, and keep it running until `db stop`."""
-    from dancekg.wiring import choose_local_server
-
     server = choose_local_server(engine)
     server.pin()
     _show(server, as_json)
@@ -27,8 +26,6 @@ def start(engine: EngineArgument = None, as_json: JsonFlag = False) -> None:
 @app.command()
 def stop(as_json: JsonFlag = False) -> None:
     """Stop the workspace's database."""
-    from dancekg.wiring import local_server, open_workspace
-
     server = local_server(open_workspace())
     server.stop()
     _show(server, as_json)
@@ -37,7 +34,6 @@ def stop(as_json: JsonFlag = False) -> None:
 @app.command()
 def status(as_json: JsonFlag = False) -> None:
     """Say which database is in use, whether it runs, and how to reach it."""
-    from dancekg.wiring import local_server, open_workspace, outside_database
     from kg.store import Store
 
     if address := outside_database():
@@ -49,8 +45,6 @@ def status(as_json: JsonFlag = False) -> None:
 
 
 def _show(server: "LocalServer", as_json: bool) -> None:
-    from dancekg.wiring import outside_database
-
     if outside_database():
         remark("NEO4J_URI is set, so other commands use that database. Unset it to use this one.")
     facts = server.status()

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from dancekg.output import JsonFlag, emit
+from dancekg.wiring import open_services
 
 app = typer.Typer()
 
@@ -20,7 +21,6 @@ def export(
     as_json: JsonFlag = False,
 ) -> None:
     """Write the graph's entities and links for other tools, with each source's credit."""
-    from dancekg.wiring import open_services
     from ingest.youtube.expiry import overdue_feeds
     from kg.export.files import export_graph, plan_files
     from teach.library.importing.feeds import ingest_feeds

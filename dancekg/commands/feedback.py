@@ -5,9 +5,10 @@ from typing import Annotated
 
 import typer
 
-from dancekg.commands.graph import StyleOption
-from dancekg.commands.motion import DancerOption, FpsOption
+from dancekg.commands.options import DancerOption, FpsOption, StyleOption
 from dancekg.output import JsonFlag, emit, remark
+from dancekg.wiring import local_server, open_services, outside_database
+from teach.viewer import OWNER
 
 app = typer.Typer()
 
@@ -29,14 +30,12 @@ def compare(
     as_json: JsonFlag = False,
 ) -> None:
     """Score a student against a reference, with a cue and a drill for each fault."""
-    from dancekg.wiring import local_server, open_services, outside_database
     from teach.feedback.comparing import Options, give_feedback, reference_argument
 
     model, attempt = reference_argument(reference), None
     with open_services() as services:
         if learner is not None:
             from teach.feedback.attempts import Attempt
-            from teach.viewer import OWNER
 
             move = practised or (model if isinstance(model, str) else None)
             attempt = Attempt.find(services, OWNER, learner, move, style)

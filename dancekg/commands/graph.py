@@ -5,19 +5,16 @@ from typing import Annotated
 
 import typer
 
+from dancekg.commands.options import LimitOption, StyleOption
 from dancekg.output import JsonFlag, emit, remark, table
+from dancekg.wiring import open_services
 
 app = typer.Typer()
-
-StyleOption = Annotated[str | None, typer.Option(help="Only this style, such as Waltz.")]
-LimitOption = Annotated[int, typer.Option(min=1, help="How many to show.")]
 
 
 @app.command()
 def search(text: str, style: StyleOption = None, limit: LimitOption = 10, as_json: JsonFlag = False) -> None:
     """Find entities by name, whatever the case, accents or small typos."""
-    from dancekg.wiring import open_services
-
     with open_services() as services:
         catalogue = services.catalogue()
     hits = catalogue.search(text, limit, style=style)
@@ -44,19 +41,13 @@ def cypher(
     as_json: JsonFlag = False,
 ) -> None:
     """Run a Cypher query."""
-    from dancekg.wiring import open_services
-    from kg.curation.adoption import adopt_entities, adopt_links
+    from teach.library.curation import run_cypher
 
     with open_services() as services:
-        if write:
-            services.remember_hand_made_transitions()
-        rows, changes = services.store.run_typed(query, may_write=write)
-        if write:
-            adopt_entities(services.store)
-            adopt_links(services.store)
-            services.remember_hand_made_transitions()
-            said = ", ".join(f"{name.replace('_', ' ')}: {count}" for name, count in changes.items())
-            remark(said.capitalize() or "No entity or link changed.")
+        rows, changes = run_cypher(services, query, may_write=write)
+    if write:
+        said = ", ".join(f"{name.replace('_', ' ')}: {count}" for name, count in changes.items())
+        remark(said.capitalize() or "No entity or link changed.")
     cells = ([_cell(value) for value in row.values()] for row in rows)
     emit(rows, as_json, lambda: table(list(rows[0]), cells) if rows else "No rows.")
 

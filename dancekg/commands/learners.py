@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from dancekg.commands.graph import LimitOption, StyleOption
-from dancekg.commands.planning import ClassOption
+from dancekg.commands.options import ClassOption, LimitOption, StyleOption
 from dancekg.output import JsonFlag, emit, remark, table
+from dancekg.wiring import open_services
 from runtime.errors import BadInputError
 from teach.learners.ages import AgeBand
+from teach.viewer import OWNER
 
 if TYPE_CHECKING:
     from teach.learners.roster import Learner
@@ -39,9 +40,7 @@ def add(
     as_json: JsonFlag = False,
 ) -> None:
     """Add a learner. Without an age, they are planned for as a child."""
-    from dancekg.wiring import open_services
     from teach.learners.roster import add_learner
-    from teach.viewer import OWNER
 
     details = _given(age, max_load=max_load, external_id=external_id, restrictions=restrictions)
     with open_services() as services:
@@ -62,9 +61,7 @@ def edit(
     as_json: JsonFlag = False,
 ) -> None:
     """Change a learner's details, or add or lift a restriction."""
-    from dancekg.wiring import open_services
     from teach.learners.roster import change_learner
-    from teach.viewer import OWNER
 
     changes = _given(age, name=name, max_load=max_load, external_id=external_id)
     changes |= {"max_load": None} if usual_load else {}
@@ -90,9 +87,7 @@ def restrict(
     as_json: JsonFlag = False,
 ) -> None:
     """Add a restriction, or correct what one rules out."""
-    from dancekg.wiring import open_services
     from teach.safety import rulings
-    from teach.viewer import OWNER
 
     with open_services() as services:
         changed = rulings.restrict(
@@ -104,9 +99,7 @@ def restrict(
 @app.command("list")
 def list_them(class_name: ClassOption = None, as_json: JsonFlag = False) -> None:
     """List the learners, or those of one class."""
-    from dancekg.wiring import open_services
     from teach.learners.classes import learners_in
-    from teach.viewer import OWNER
 
     with open_services() as services:
         found = learners_in(services, OWNER, class_name)
@@ -117,10 +110,8 @@ def list_them(class_name: ClassOption = None, as_json: JsonFlag = False) -> None
 @app.command()
 def show(learner: Who, as_json: JsonFlag = False) -> None:
     """Show what a learner has mastered, and the faults still to mend."""
-    from dancekg.wiring import open_services
     from teach.learners.roster import find_learner
     from teach.lessons.guidance import profiles
-    from teach.viewer import OWNER
 
     with open_services() as services:
         [profile] = profiles(services, OWNER, [find_learner(services, OWNER, learner)])
@@ -132,10 +123,8 @@ def what_next(
     learner: Who, style: StyleOption = None, limit: LimitOption = 8, as_json: JsonFlag = False
 ) -> None:
     """Say what a learner could do next, and why."""
-    from dancekg.wiring import open_services
     from teach.lessons.audience import Audience
     from teach.lessons.guidance import next_moves
-    from teach.viewer import OWNER
 
     with open_services() as services:
         found = next_moves(services, Audience.find(services, OWNER, learner), style, limit)
@@ -159,9 +148,7 @@ def practise(
     as_json: JsonFlag = False,
 ) -> None:
     """Record a result of practice."""
-    from dancekg.wiring import open_services
     from teach.learners.practice import NewResult, record_practice
-    from teach.viewer import OWNER
 
     # Noon is the same day in nearly every zone.
     at = on and on.replace(hour=12)
@@ -183,9 +170,7 @@ def knows(
     as_json: JsonFlag = False,
 ) -> None:
     """Record what a learner knew before they came."""
-    from dancekg.wiring import open_services
     from teach.lessons.guidance import mark_known
-    from teach.viewer import OWNER
 
     with open_services() as services:
         record = mark_known(services, OWNER, learner, moves or (), style, level)
@@ -195,11 +180,9 @@ def knows(
 @app.command()
 def history(learner: Who, limit: LimitOption = 30, as_json: JsonFlag = False) -> None:
     """List a learner's results, the newest first."""
-    from dancekg.wiring import open_services
     from teach.learners.practice import histories
     from teach.learners.roster import find_learner
     from teach.lessons.plan import listed
-    from teach.viewer import OWNER
 
     with open_services() as services:
         [own] = histories(services, OWNER, [find_learner(services, OWNER, learner)]).values()
@@ -226,9 +209,7 @@ def undo(
     record: Annotated[str, typer.Argument(help="An id from `learner history`.")], as_json: JsonFlag = False
 ) -> None:
     """Delete a result that was recorded by mistake."""
-    from dancekg.wiring import open_services
     from teach.learners.practice import delete_practice
-    from teach.viewer import OWNER
 
     with open_services() as services:
         gone = delete_practice(services, OWNER, record)
@@ -244,9 +225,7 @@ def approve(
     as_json: JsonFlag = False,
 ) -> None:
     """Allow a learner pointe work, a lift, an inversion or a supervised move."""
-    from dancekg.wiring import open_services
     from teach.learners.roster import set_approval
-    from teach.viewer import OWNER
 
     with open_services() as services:
         changed = set_approval(services, OWNER, learner, move, not withdraw, style)
@@ -268,8 +247,6 @@ def link(
     """Print a link and a QR code to a student's own page. Their earlier link ends."""
     from api.access.links import create_link, end_link
     from dancekg.browser import last_url
-    from dancekg.wiring import open_services
-    from teach.viewer import OWNER
 
     with open_services() as services:
         if end:
@@ -290,9 +267,7 @@ def export(
     as_json: JsonFlag = False,
 ) -> None:
     """Write everything that is held about a learner to a zip file."""
-    from dancekg.wiring import open_services
     from teach.learners.privacy import export_learner
-    from teach.viewer import OWNER
 
     if output.suffix.lower() != ".zip":
         raise BadInputError(f"{output} would hold a zip archive.", "Give a file name that ends in .zip.")
@@ -308,10 +283,8 @@ def erase(
     as_json: JsonFlag = False,
 ) -> None:
     """Erase a learner for good, with their practice, plans, tokens, jobs and files."""
-    from dancekg.wiring import open_services
     from teach.learners.privacy import erase_learner
     from teach.learners.roster import find_learner
-    from teach.viewer import OWNER
 
     with open_services() as services:
         found = find_learner(services, OWNER, learner)

@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dancekg.commands.graph import StyleOption
-from dancekg.commands.planning import ClassOption
+from dancekg.commands.options import ClassOption, StyleOption
 from dancekg.output import JsonFlag, emit, remark, table
+from dancekg.wiring import open_services
 from runtime.errors import BadInputError
+from teach.viewer import OWNER
 
 if TYPE_CHECKING:
     from teach.learners.class_lists import ClassImport
@@ -26,9 +27,7 @@ def add(
     as_json: JsonFlag = False,
 ) -> None:
     """Make a class."""
-    from dancekg.wiring import open_services
     from teach.learners.classes import add_class
-    from teach.viewer import OWNER
 
     with open_services() as services:
         made = add_class(services, OWNER, name, members or ())
@@ -44,9 +43,7 @@ def edit(
     as_json: JsonFlag = False,
 ) -> None:
     """Rename a class, or change who is in it."""
-    from dancekg.wiring import open_services
     from teach.learners.classes import change_class
-    from teach.viewer import OWNER
 
     with open_services() as services:
         changed = change_class(services, OWNER, which, name, add or (), remove or ())
@@ -56,9 +53,7 @@ def edit(
 @app.command("list")
 def list_them(as_json: JsonFlag = False) -> None:
     """List the classes."""
-    from dancekg.wiring import open_services
     from teach.learners.classes import list_classes
-    from teach.viewer import OWNER
 
     with open_services() as services:
         found = list_classes(services, OWNER)
@@ -70,9 +65,7 @@ def list_them(as_json: JsonFlag = False) -> None:
 @app.command()
 def delete(which: Which, as_json: JsonFlag = False) -> None:
     """Delete a class. Its learners and its saved plans stay."""
-    from dancekg.wiring import open_services
     from teach.learners.classes import delete_class
-    from teach.viewer import OWNER
 
     with open_services() as services:
         gone = delete_class(services, OWNER, which)
@@ -92,9 +85,7 @@ def import_list(
     as_json: JsonFlag = False,
 ) -> None:
     """Add or update learners and classes from a class list."""
-    from dancekg.wiring import open_services
     from teach.learners.class_lists import import_class_list
-    from teach.viewer import OWNER
 
     with open_services() as services:
         done = import_class_list(
@@ -116,9 +107,7 @@ def mark(
     as_json: JsonFlag = False,
 ) -> None:
     """Give everyone in a class a result for each of some moves."""
-    from dancekg.wiring import open_services
     from teach.lessons.marking import mark_class, read_exceptions
-    from teach.viewer import OWNER
 
     exceptions = read_exceptions(but or (), away or ())
     with open_services() as services:
@@ -129,10 +118,8 @@ def mark(
 @progress_app.command()
 def progress(class_name: ClassOption = None, style: StyleOption = None, as_json: JsonFlag = False) -> None:
     """Chart each learner's mastery of each move, from 0 to 100."""
-    from dancekg.wiring import open_services
     from teach.learners.classes import learners_in
     from teach.lessons.guidance import progress_chart
-    from teach.viewer import OWNER
 
     with open_services() as services:
         chart = progress_chart(services, OWNER, learners_in(services, OWNER, class_name), style)

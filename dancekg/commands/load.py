@@ -5,8 +5,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dancekg.commands.motion import BpmOption, DancerOption, FpsOption, MusicOption
-from dancekg.commands.recognition import Output, Recordings
+from dancekg.commands.options import (
+    Aistpp,
+    BpmOption,
+    DancerOption,
+    FpsOption,
+    MusicOption,
+    Output,
+    Recordings,
+    Seed,
+)
 from dancekg.output import JsonFlag, emit, remark
 
 if TYPE_CHECKING:
@@ -16,9 +24,7 @@ app = typer.Typer()
 model_app = typer.Typer(help="Train and fine-tune the model that scores load.", no_args_is_help=True)
 app.add_typer(model_app, name="load-model")
 
-Aistpp = Annotated[Path, typer.Argument(help="The AIST++ folder, or its motions.zip.")]
 Model = Annotated[Path | None, typer.Option(help="A file from `dancekg load-model`.")]
-Seed = Annotated[int, typer.Option(min=0)]
 
 
 @app.command()

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from dancekg.commands.graph import LimitOption, StyleOption
-from dancekg.commands.motion import DancerOption, FpsOption
+from dancekg.commands.options import DancerOption, FpsOption, LimitOption, StyleOption
 from dancekg.output import JsonFlag, emit, remark, table
+from dancekg.wiring import open_services
 from runtime.errors import BadInputError
 
 app = typer.Typer()
@@ -28,7 +28,6 @@ def pictures(
 ) -> None:
     """Give the link model photos, keyframes or thumbnails. The first use fetches a model of 90 MB."""
     from dancekg.settings import read_settings
-    from dancekg.wiring import open_services
     from teach.library.pictures import add_pictures, fetch_thumbnails
 
     if thumbnails == bool(files or clear):
@@ -52,7 +51,6 @@ def find_recordings(
     as_json: JsonFlag = False,
 ) -> None:
     """Find the recordings that best fit some words, those that nobody labelled included."""
-    from dancekg.wiring import open_services
     from teach.answers.retrieval import find_recordings
 
     with open_services() as services:
@@ -72,7 +70,6 @@ def find_moves(
     as_json: JsonFlag = False,
 ) -> None:
     """Find the moves that a recording looks most like."""
-    from dancekg.wiring import open_services
     from motion.formats.reading import MOTION_SUFFIXES
     from teach.answers.retrieval import find_moves, find_moves_in_file
 

@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dancekg.commands.graph import LimitOption, StyleOption
+from dancekg.commands.options import LimitOption, MoveArgument, StyleOption
 from dancekg.output import JsonFlag, emit, table
+from dancekg.wiring import open_services, open_workspace
 
 if TYPE_CHECKING:
     from teach.answers.predictions import PredictedLink
 
 app = typer.Typer()
 
-MoveArgument = Annotated[str, typer.Argument(help="A move's name, alias or id.")]
 SeedOption = Annotated[int, typer.Option(min=0, max=2**31, help="The same seed gives the same model.")]
 EpochsOption = Annotated[int | None, typer.Option(min=1, help="At most this many passes over the edges.")]
 
@@ -40,7 +40,6 @@ def train(
     as_json: JsonFlag = False,
 ) -> None:
     """Train DRA-GCN on the graph, and serve it if it validates no worse than the last model."""
-    from dancekg.wiring import open_services
     from gnn.model.settings import Settings
     from teach.training.links import train
 
@@ -69,7 +68,6 @@ def evaluate(
     as_json: JsonFlag = False,
 ) -> None:
     """Train on a benchmark, then report filtered MRR and Hits on its test edges."""
-    from dancekg.wiring import open_workspace
     from gnn.model.settings import Settings
     from gnn.training.evaluation import evaluate_folder
 
@@ -83,7 +81,6 @@ def freeze(
     folder: Annotated[Path, typer.Argument(help="A new or empty folder.")], as_json: JsonFlag = False
 ) -> None:
     """Write the graph as a benchmark for `evaluate`, its edges split 8:1:1."""
-    from dancekg.wiring import open_services
     from gnn.data.freezing import freeze_graph
 
     with open_services() as services:
@@ -100,7 +97,6 @@ def predict(
     as_json: JsonFlag = False,
 ) -> None:
     """List the links that an entity most likely lacks, and why."""
-    from dancekg.wiring import open_services
     from teach.answers.predictions import missing_links
 
     with open_services() as services:
@@ -111,7 +107,6 @@ def predict(
 @app.command()
 def classify(move: MoveArgument, style: StyleOption = None, as_json: JsonFlag = False) -> None:
     """Estimate a move's level, and a style that it lacks."""
-    from dancekg.wiring import open_services
     from teach.answers.predictions import classify
 
     with open_services() as services:
@@ -133,7 +128,6 @@ def similar(
     as_json: JsonFlag = False,
 ) -> None:
     """Find the moves of other styles that are most like a move."""
-    from dancekg.wiring import open_services
     from teach.answers.predictions import similar_moves
 
     with open_services() as services:
@@ -153,7 +147,6 @@ def suggest(
     as_json: JsonFlag = False,
 ) -> None:
     """Send the likeliest missing links to the review queue. None enters the graph until it is accepted."""
-    from dancekg.wiring import open_services
     from teach.answers.predictions import suggest_links
 
     with open_services() as services:

@@ -5,20 +5,13 @@ from typing import Annotated
 
 import typer
 
+from dancekg.commands.options import BpmOption, DancerOption, FpsOption, MusicOption
 from dancekg.output import JsonFlag, emit
 
 app = typer.Typer(help="Count, chart, convert or download recordings.", no_args_is_help=True)
 
 RecordingArgument = Annotated[
     Path, typer.Argument(help="A video, a motion file or a folder of OpenPose frames.")
-]
-DancerOption = Annotated[
-    int | None, typer.Option(min=1, help="Which dancer, counted from the picture's left.")
-]
-FpsOption = Annotated[float | None, typer.Option(help="Frames a second, for keypoints without times (30).")]
-BpmOption = Annotated[float | None, typer.Option(help="The tempo. Count 1 is at the first frame.")]
-MusicOption = Annotated[
-    Path | None, typer.Option(help="An audio or video file that starts with the recording.")
 ]
 AISTPP_RELEASE = "https://github.com/google/aistplusplus_dataset/releases/download/v1.0"
 

@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dancekg.commands.graph import StyleOption
+from dancekg.commands.options import ClassOption, MoveArgument, StyleOption
 from dancekg.output import JsonFlag, emit, remark, table
+from dancekg.wiring import open_services
 from runtime.errors import BadInputError
 from teach.learners.ages import AgeBand
+from teach.viewer import OWNER
 
 if TYPE_CHECKING:
     from teach.lessons.audience import Audience
@@ -19,10 +21,8 @@ if TYPE_CHECKING:
 app = typer.Typer()
 plans_app = typer.Typer(help="Saved and edited lesson plans.", no_args_is_help=True)
 
-Move = Annotated[str, typer.Argument(help="A move's name, alias or id.")]
 PlanName = Annotated[str, typer.Argument(metavar="PLAN", help="A saved plan's title or id.")]
 LearnerOption = Annotated[str | None, typer.Option("--learner", "--student", help="A learner's name or id.")]
-ClassOption = Annotated[str | None, typer.Option("--class", help="A class's name or id.")]
 PageOption = Annotated[Path | None, typer.Option("--print", help="Also write a page to print, as HTML.")]
 SaveFlag = Annotated[bool, typer.Option("--save", help="Keep it, for `dancekg plans` and the web app.")]
 MinutesOption = Annotated[int, typer.Option(help="The length of a lesson.")]
@@ -35,7 +35,7 @@ ApproveOption = Annotated[list[str] | None, typer.Option(help="A move that you a
 
 @app.command()
 def plan(
-    move: Move,
+    move: MoveArgument,
     style: StyleOption = None,
     minutes: MinutesOption = 45,
     lessons: Annotated[int, typer.Option(help="Plan a term of this many lessons.")] = 1,
@@ -51,10 +51,8 @@ def plan(
     as_json: JsonFlag = False,
 ) -> None:
     """Plan a lesson, or a term, that leads to a move."""
-    from dancekg.wiring import open_services
     from teach.lessons.audience import Audience
     from teach.lessons.planner import Request, make_plan
-    from teach.viewer import OWNER
 
     band = AgeBand.read(age) if age else None
     request = Request(move, minutes, style, lessons, max_load, knows or (), level, approve or (), band)
@@ -65,17 +63,15 @@ def plan(
 
 @app.command()
 def path(
-    move: Move,
+    move: MoveArgument,
     style: StyleOption = None,
     learner: LearnerOption = None,
     class_name: ClassOption = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Show the shortest sound way to a move from what is known."""
-    from dancekg.wiring import open_services
     from teach.lessons.audience import Audience
     from teach.lessons.guidance import learning_path
-    from teach.viewer import OWNER
 
     with open_services() as services:
         steps = learning_path(services, Audience.find(services, OWNER, learner, class_name), move, style)
@@ -99,9 +95,7 @@ def list_plans(
     learner: LearnerOption = None, class_name: ClassOption = None, as_json: JsonFlag = False
 ) -> None:
     """List the saved plans, the newest first."""
-    from dancekg.wiring import open_services
     from teach.lessons.saved import plans_for
-    from teach.viewer import OWNER
 
     with open_services() as services:
         found = plans_for(services, OWNER, learner, class_name)
@@ -113,9 +107,7 @@ def list_plans(
 @plans_app.command()
 def show(name: PlanName, page: PageOption = None, as_json: JsonFlag = False) -> None:
     """Show a saved plan, checked against today's syllabus and records."""
-    from dancekg.wiring import open_services
     from teach.lessons.saved import open_plan
-    from teach.viewer import OWNER
 
     with open_services() as services:
         _show(services, open_plan(services, OWNER, name), page, as_json)
@@ -129,10 +121,8 @@ def check(
     as_json: JsonFlag = False,
 ) -> None:
     """Show an edited plan, and what it now breaks."""
-    from dancekg.wiring import open_services
     from teach.lessons.planner import check_plan
     from teach.lessons.saved import audience_of, draft_of, read_plan_file
-    from teach.viewer import OWNER
 
     edited = read_plan_file(file)
     with open_services() as services:
@@ -151,9 +141,7 @@ def replan(
     as_json: JsonFlag = False,
 ) -> None:
     """Plan a course's remaining lessons again, from the marks, faults and restrictions of today."""
-    from dancekg.wiring import open_services
     from teach.lessons.saved import audience_of, replan_saved
-    from teach.viewer import OWNER
 
     with open_services() as services:
         made = replan_saved(services, OWNER, name, after, again or ())
@@ -163,9 +151,7 @@ def replan(
 @plans_app.command()
 def delete(name: PlanName, as_json: JsonFlag = False) -> None:
     """Delete a saved plan."""
-    from dancekg.wiring import open_services
     from teach.lessons.saved import delete_plan
-    from teach.viewer import OWNER
 
     with open_services() as services:
         gone = delete_plan(services, OWNER, name)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from dancekg.commands.motion import DancerOption
+from dancekg.commands.options import Aistpp, DancerOption
 from dancekg.output import JsonFlag, emit
 
 app = typer.Typer(help="Check the pose found in a video, or train the pose refiner.", no_args_is_help=True)
@@ -27,7 +27,7 @@ def preview(
 
 @app.command()
 def train(
-    aistpp: Annotated[Path, typer.Argument(help="The AIST++ folder, or its motions.zip.")],
+    aistpp: Aistpp,
     output: Annotated[Path, typer.Option("--output", "-o", help="The .safetensors file to write.")],
     steps: Annotated[int, typer.Option(min=1)] = 3250,
     seconds: Annotated[

@@ -1,14 +1,13 @@
-"""Recordings: bringing them into the graph, telling their style and move, and training the models that do."""
+"""Telling a recording's style and move, and training the models that do."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dancekg.commands import ingest
-from dancekg.commands.ingest import DryRunFlag, RestoreFlag, ingest_files
-from dancekg.commands.motion import DancerOption, FpsOption
+from dancekg.commands.options import Aistpp, DancerOption, FpsOption, Output, Recordings, Seed
 from dancekg.output import JsonFlag, emit, remark, table
+from dancekg.wiring import open_services
 
 if TYPE_CHECKING:
     from teach.answers.recognition import Recognition
@@ -17,45 +16,8 @@ app = typer.Typer()
 models_app = typer.Typer(help="Train the models that recognise dance.", no_args_is_help=True)
 app.add_typer(models_app, name="recognition")
 
-Recordings = Annotated[list[Path], typer.Argument(help="Videos or motion files, or folders of them.")]
-Output = Annotated[Path, typer.Option("--output", "-o", help="The file to write.")]
 Backbone = Annotated[str, typer.Option(help="A DINOv2 model on the Hugging Face hub, or its folder.")]
 _BACKBONE = "facebook/dinov2-small"
-
-
-@ingest.app.command()
-def aistpp(
-    sources: Annotated[list[Path], typer.Argument(help="The publisher's folder, or its motions.zip.")],
-    restore: RestoreFlag = False,
-    dry_run: DryRunFlag = False,
-    as_json: JsonFlag = False,
-) -> None:
-    """Ten street styles, their hundred basic moves and the recordings of AIST++."""
-    ingest_files("aistpp", sources, as_json, restore, dry_run)
-
-
-@ingest.app.command()
-def motion(
-    sources: Recordings,
-    move: Annotated[
-        str | None, typer.Option(help="The move that they show. They become its references.")
-    ] = None,
-    style: Annotated[str | None, typer.Option(help="Their style, or that of the move.")] = None,
-    new: Annotated[bool, typer.Option("--new", help="Add the move or style if the graph lacks it.")] = False,
-    bpm: Annotated[
-        float | None, typer.Option(help="The tempo. Otherwise the music or the motion gives it.")
-    ] = None,
-    dancer: DancerOption = None,
-    fps: FpsOption = None,
-    restore: RestoreFlag = False,
-    dry_run: DryRunFlag = False,
-    as_json: JsonFlag = False,
-) -> None:
-    """Your own videos and recordings, and the phrases that recur in them."""
-    from motion.formats.reading import recordings_in
-
-    reading = {"move": move, "style": style, "new": new, "bpm": bpm, "dancer": dancer, "fps": fps}
-    ingest_files("recording", recordings_in(sources), as_json, restore, dry_run, None, **reading)
 
 
 @app.command()
@@ -67,7 +29,6 @@ def recognize(
     as_json: JsonFlag = False,
 ) -> None:
     """Tell the style and move of each recording, or say that it is unsure."""
-    from dancekg.wiring import open_services
     from ingest.recordings.files import Reading
     from motion.formats.reading import recordings_in
     from motion.recognition.recognizer import SHIPPED
@@ -97,7 +58,7 @@ def _row(result: "Recognition") -> tuple[object, ...]:
 
 @models_app.command()
 def train(
-    aistpp: Annotated[Path, typer.Argument(help="The AIST++ folder, or its motions.zip.")],
+    aistpp: Aistpp,
     other: Annotated[
         list[Path], typer.Option(help="Recordings that are not street dance, or a folder of them.")
     ],
@@ -111,7 +72,7 @@ def train(
         int, typer.Option(min=250, max=200_000, help="Examples for the moment model.")
     ] = 16_000,
     relu: Annotated[bool, typer.Option("--relu", help="ReLU in place of the Mexican hat.")] = False,
-    seed: Annotated[int, typer.Option(min=0)] = 0,
+    seed: Seed = 0,
     as_json: JsonFlag = False,
 ) -> None:
     """Train GCN-MHW and the moment model. `dancekg recognize --model` uses the result."""

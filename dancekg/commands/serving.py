@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from dancekg.output import JsonFlag, emit, remark
+from dancekg.wiring import choose_local_server, open_services
 
 if TYPE_CHECKING:
     import socket
@@ -28,7 +29,6 @@ def demo(
 ) -> None:
     """Load the starter curriculum, train on it and serve it."""
     from api.server import listen
-    from dancekg.wiring import choose_local_server, open_services
     from teach.demo import prepare_demo
 
     server = choose_local_server(db) if db else None
@@ -53,7 +53,6 @@ def serve(
 ) -> None:
     """Serve the studio at /, GraphQL at /graphql, and health at /healthz."""
     from api.server import listen
-    from dancekg.wiring import open_services
 
     with listen(host, port) as listener, open_services() as services:
         _serve(services, listener, sign_in=False)

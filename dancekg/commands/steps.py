@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dancekg.commands.graph import StyleOption
+from dancekg.commands.options import MoveArgument, StyleOption
 from dancekg.output import JsonFlag, emit, remark, table
+from dancekg.wiring import open_services
 from motion.steps.chart import HEADINGS, Role
 
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ app = typer.Typer()
 
 @app.command()
 def steps(
-    move: Annotated[str, typer.Argument(help="A move's name, alias or id.")],
+    move: MoveArgument,
     style: StyleOption = None,
     role: Annotated[Role | None, typer.Option(case_sensitive=False, help="Only this role.")] = None,
     variant: Annotated[str | None, typer.Option(help="One of the chart's variants.")] = None,
@@ -29,7 +30,6 @@ def steps(
     as_json: JsonFlag = False,
 ) -> None:
     """Show a move's step chart, or draw it."""
-    from dancekg.wiring import open_services
     from runtime.files import write_atomically
     from teach.charts.steps import charted_move, step_files
 

@@ -4,22 +4,22 @@ from typing import Annotated
 
 import typer
 
-from dancekg.commands.graph import LimitOption, StyleOption
+from dancekg.commands.options import LimitOption, MoveArgument, StyleOption
 from dancekg.output import JsonFlag, emit, table
+from dancekg.wiring import open_services
 
 app = typer.Typer()
 
 
 @app.command()
 def recommend(
-    move: Annotated[str, typer.Argument(help="A move's name, alias or id.")],
+    move: MoveArgument,
     style: StyleOption = None,
     level: Annotated[str | None, typer.Option(help="Nothing above this level, such as Bronze.")] = None,
     limit: LimitOption = 10,
     as_json: JsonFlag = False,
 ) -> None:
     """Say what to dance after a move, and why."""
-    from dancekg.wiring import open_services
     from teach.answers.recommend import recommend
 
     with open_services() as services:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from dancekg.output import JsonFlag, emit, table
+from dancekg.wiring import open_services, open_workspace
 from runtime.errors import BadInputError
 
 if TYPE_CHECKING:
@@ -34,8 +35,6 @@ def create(
 @app.command()
 def owner(as_json: JsonFlag = False) -> None:
     """Print the workspace owner's token, which has the curator's role."""
-    from dancekg.wiring import open_workspace
-
     with _tokens() as tokens:
         secret = tokens.owner_secret(open_workspace())
     emit({"token": secret}, as_json, lambda: secret)
@@ -48,7 +47,6 @@ def link(
 ) -> None:
     """Print a link that signs one browser in as the owner, within half an hour."""
     from dancekg.browser import last_url, sign_in_link
-    from dancekg.wiring import open_workspace
 
     with _tokens() as tokens:
         address = sign_in_link(tokens, url or last_url(open_workspace()))
@@ -99,7 +97,6 @@ def enable(
 @contextmanager
 def _tokens() -> Iterator["Tokens"]:
     from api.access.tokens import Tokens
-    from dancekg.wiring import open_services
 
     with open_services() as services:
         yield Tokens(services.state)

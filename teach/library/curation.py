@@ -1,9 +1,10 @@
-"""A curator's decisions: on the review queue and on whole sources."""
+"""A curator's decisions: on the review queue, on whole sources, and in Cypher."""
 
 import re
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 
+from kg.curation.adoption import adopt_entities, adopt_links
 from kg.curation.review_queue import ReviewItem, ReviewKind, ReviewStatus
 from kg.merge import ingestion
 from kg.merge.ledger import Ledger, SourceInfo
@@ -11,6 +12,7 @@ from kg.merge.sources import UPLOAD
 from kg.read.catalogue import Catalogue
 from kg.records import Entity, Feed, Link, Source, SourceKind
 from kg.sentences import link_in_words
+from kg.store import Row
 from runtime.errors import BadInputError
 from teach.library.importing.feeds import IngestSummary
 from teach.library.importing.previews import check_previewable, previewing
@@ -132,6 +134,18 @@ def withdraw(services: Services, source: str, *, dry_run: bool = False) -> Inges
             check_previewable(size.entities + size.links)
         report = ingestion.withdraw(source, target.store, ledger, target.catalogue(), target.reviews)
     return replace(IngestSummary.of([report]), dry_run=dry_run)
+
+
+def run_cypher(services: Services, text: str, *, may_write: bool) -> tuple[list[Row], dict[str, int]]:
+    """The rows, and counts of what changed. What it writes is a curator's own, as in Neo4j Browser."""
+    if not may_write:
+        return services.store.run_typed(text, may_write=False)
+    services.remember_hand_made_transitions()
+    outcome = services.store.run_typed(text, may_write=True)
+    adopt_entities(services.store)
+    adopt_links(services.store)
+    services.remember_hand_made_transitions()
+    return outcome
 
 
 def _merge_doubted(services: Services, item: ReviewItem) -> None:
