@@ -4,6 +4,15 @@ import sqlalchemy as sa
 
 from runtime.state.database import metadata
 
+
+def _learner_id(*, primary_key: bool = False, nullable: bool = False, index: bool = False) -> sa.Column[str]:
+    """The row goes when its learner is erased."""
+    key = sa.ForeignKey("learners.id", ondelete="CASCADE")
+    return sa.Column(
+        "learner_id", sa.String(64), key, primary_key=primary_key, nullable=nullable, index=index
+    )
+
+
 tokens = sa.Table(
     "tokens",
     metadata,
@@ -82,20 +91,14 @@ class_members = sa.Table(
     "class_members",
     metadata,
     sa.Column("class_id", sa.String(64), sa.ForeignKey("classes.id", ondelete="CASCADE"), primary_key=True),
-    sa.Column(
-        "learner_id",
-        sa.String(64),
-        sa.ForeignKey("learners.id", ondelete="CASCADE"),
-        primary_key=True,
-        index=True,
-    ),
+    _learner_id(primary_key=True, index=True),
 )
 
 practice = sa.Table(
     "practice",
     metadata,
     sa.Column("id", sa.String(64), primary_key=True),
-    sa.Column("learner_id", sa.String(64), sa.ForeignKey("learners.id", ondelete="CASCADE"), nullable=False),
+    _learner_id(),
     sa.Column("key", sa.Text),
     sa.Column("origin", sa.String(16), nullable=False),
     sa.Column("moves", sa.JSON, nullable=False),
@@ -113,13 +116,7 @@ deleted_practice = sa.Table(
     "deleted_practice",
     metadata,
     sa.Column("id", sa.String(64), primary_key=True),
-    sa.Column(
-        "learner_id",
-        sa.String(64),
-        sa.ForeignKey("learners.id", ondelete="CASCADE"),
-        nullable=False,
-        index=True,
-    ),
+    _learner_id(index=True),
     sa.Column("deleted_at", sa.DateTime, nullable=False),
 )
 
@@ -128,7 +125,7 @@ plans = sa.Table(
     metadata,
     sa.Column("id", sa.String(64), primary_key=True),
     sa.Column("account", sa.String(16), nullable=False, index=True),
-    sa.Column("learner_id", sa.String(64), sa.ForeignKey("learners.id", ondelete="CASCADE"), index=True),
+    _learner_id(nullable=True, index=True),
     sa.Column("class_id", sa.String(64), sa.ForeignKey("classes.id", ondelete="SET NULL")),
     sa.Column("title", sa.Text, nullable=False),
     sa.Column("draft", sa.JSON, nullable=False),
@@ -141,13 +138,7 @@ made_for = sa.Table(
     "made_for",
     metadata,
     sa.Column("work_id", sa.String(64), primary_key=True),
-    sa.Column(
-        "learner_id",
-        sa.String(64),
-        sa.ForeignKey("learners.id", ondelete="CASCADE"),
-        primary_key=True,
-        index=True,
-    ),
+    _learner_id(primary_key=True, index=True),
 )
 
 lesson_shapes = sa.Table(
@@ -172,13 +163,7 @@ takes = sa.Table(
     "takes",
     metadata,
     sa.Column("id", sa.String(64), primary_key=True),
-    sa.Column(
-        "learner_id",
-        sa.String(64),
-        sa.ForeignKey("learners.id", ondelete="CASCADE"),
-        nullable=False,
-        index=True,
-    ),
+    _learner_id(index=True),
     sa.Column("move_id", sa.Text, nullable=False),
     sa.Column("move_name", sa.Text, nullable=False),
     sa.Column("message", sa.Text, nullable=False),
@@ -195,7 +180,7 @@ take_comments = sa.Table(
     sa.Column(
         "take_id", sa.String(64), sa.ForeignKey("takes.id", ondelete="CASCADE"), nullable=False, index=True
     ),
-    sa.Column("learner_id", sa.String(64), sa.ForeignKey("learners.id", ondelete="CASCADE"), nullable=False),
+    _learner_id(),
     sa.Column("count", sa.Integer),
     sa.Column("seconds", sa.Float),
     sa.Column("text", sa.Text, nullable=False),
