@@ -1,7 +1,7 @@
 """A `map` that runs on a Ray cluster when DANCEKG_RAY_ADDRESS names one, and otherwise in this process.
 
 DanceKG joins a cluster and never starts one: Ray's head asks the clouds' metadata addresses where it runs,
-even with usage reports off. docs/reference/operating.md has the way to start one that does not.
+even with usage reports off. docs/reference/scaling.md has the way to start one that does not.
 """
 
 import logging

@@ -34,7 +34,7 @@ SET_FLAGS, UP = 0x8914, 1
 
 
 def start_ray(folder):
-    """As docs/reference/operating.md says. Its processes end with this one, which is the first of their namespace."""
+    """As docs/reference/scaling.md says. Its processes end with this one, which is the first of their namespace."""
     assert [name for _, name in socket.if_nameindex()] == ["lo"] and os.getpid() == 1
     with socket.socket() as control:
         fcntl.ioctl(control, SET_FLAGS, struct.pack("16sH14x", b"lo", UP))
