@@ -1,7 +1,7 @@
 """How often `ask` has a right entity among its first three, beside name search and the encoder alone.
 
     python benchmarks/ask.py [QUESTIONS.tsv]   on the starter curriculum and the shortest book
-    python benchmarks/ask.py --speed           a warm answer, on a graph of the DRA-GCN paper's size
+    python benchmarks/ask.py --speed           first and warm answers, on a graph of the paper's size
 
 A line of the file is a question, a tab, and the ids that are right, with spaces between and * as a wildcard.
 A question without ids is not about dance, and should get no answer.
@@ -83,19 +83,28 @@ def time_answers(services: Services, questions: Questions, figures: int, folder:
         described = ([*row, " ".join(chance.choices(words, k=15))] for row in rows)
         csv.writer(file).writerows([[*header, "Description"], *described])
     bring_in(services, sheet)
-    started = time.perf_counter()
-    ask(services, "my student keeps looking down")
-    print(f"{len(services.catalogue()):,} entities: first answer in {time.perf_counter() - started:.1f} s")
-    times, work = [], time.process_time()
+    print(f"{len(services.catalogue()):,} entities")
+    questions = [("my student keeps looking down", []), *chance.sample(questions, len(questions))]
+    first, early = timed_answers(services, questions, "from an empty cache")
+    _, late = timed_answers(services, questions, "again")
+    encoding = [at for at, milliseconds in enumerate(first) if milliseconds > 500]
+    print(
+        f"The first answer took {first[0] / 1000:.1f} s. {len(encoding)} took over 0.5 s, with a median of "
+        f"{statistics.median(first[at] for at in encoding) / 1000:.1f} s. Of those, "
+        f"{sum(early[at] == late[at] for at in encoding)} had the same first entity as they had again."
+    )
+
+
+def timed_answers(services: Services, questions: Questions, title: str) -> tuple[list[float], list[object]]:
+    """Each answer's milliseconds, and its first entity."""
+    times, firsts = [], []
     for question, _ in questions:
         started = time.perf_counter()
-        ask(services, question)
+        firsts.append(ask(services, question).entries[:1])
         times.append(1000 * (time.perf_counter() - started))
-    print(
-        f"warm: median {statistics.median(times):.0f} ms, 95th percentile "
-        f"{statistics.quantiles(times, n=20)[-1]:.0f} ms; "
-        f"{1000 * (time.process_time() - work) / len(times):.0f} ms of processor time each"
-    )
+    slowest = statistics.quantiles(times, n=20)[-1]
+    print(f"{title}: median {statistics.median(times):.0f} ms, 95th percentile {slowest:.0f} ms")
+    return times, firsts
 
 
 def main() -> None:

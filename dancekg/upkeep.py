@@ -1,4 +1,7 @@
-"""What has to be done as time passes. YouTube's data is refreshed, or dropped once it is 30 days old."""
+"""What has to be done as time passes. YouTube's data is refreshed, or dropped once it is 30 days old.
+
+Texts that a question had no time for are encoded.
+"""
 
 import threading
 from collections.abc import Iterator
@@ -9,6 +12,7 @@ from dancekg.settings import read_settings
 from ingest.youtube.api import DataApi, Quota
 from ingest.youtube.expiry import overdue_feeds
 from ingest.youtube.feed import YouTubeIngest
+from runtime.background_encoding import encoding_in_background
 from runtime.errors import DanceKGError
 from teach.library.importing.feeds import ingest_feeds
 from teach.library.recording_changes import forget_previewed_recordings
@@ -44,6 +48,7 @@ def keeping_up(services: Services) -> Iterator[None]:
 
     threading.Thread(target=rounds, daemon=True).start()
     try:
-        yield
+        with encoding_in_background(services.workspace):
+            yield
     finally:
         ended.set()

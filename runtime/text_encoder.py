@@ -27,16 +27,27 @@ def encode_texts(texts: Sequence[str], workspace: Workspace, *, keep: bool = Tru
 
     Without `keep` nothing is added to the cache, which searches would fill without end.
     """
-    vectors: dict[str, bytes] = {}
     with closing(_open_cache(workspace)) as cache:
-        for text in dict.fromkeys(texts):
-            if row := cache.execute("SELECT vector FROM texts WHERE digest = ?", (_digest(text),)).fetchone():
-                vectors[text] = row[0]
+        vectors = _look_up(cache, texts)
         # Texts of like length share a batch, so that little of it is padding.
         if missing := sorted(set(texts) - vectors.keys(), key=lambda text: (len(text), text)):
             vectors |= _encode_into(cache if keep else None, missing)
     joined = bytearray().join(vectors[text] for text in texts)
     return np.frombuffer(joined, dtype=np.float32).reshape(len(texts), DIMENSIONS)
+
+
+def cached_vectors(texts: Sequence[str], workspace: Workspace) -> dict[str, NDArray[np.float32]]:
+    """Those of `texts` that were encoded before. The model is not loaded."""
+    with closing(_open_cache(workspace)) as cache:
+        return {text: np.frombuffer(vector, np.float32) for text, vector in _look_up(cache, texts).items()}
+
+
+def _look_up(cache: sqlite3.Connection, texts: Sequence[str]) -> dict[str, bytes]:
+    return {
+        text: vector
+        for text in dict.fromkeys(texts)
+        for (vector,) in cache.execute("SELECT vector FROM texts WHERE digest = ?", (_digest(text),))
+    }
 
 
 def _encode_into(cache: sqlite3.Connection | None, texts: list[str]) -> dict[str, bytes]:

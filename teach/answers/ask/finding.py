@@ -9,7 +9,8 @@ from kg.levels import level_height
 from kg.ontology import CONTEXT, FAULT, MOVE, RESOURCE, SKILL, STYLE
 from kg.read.catalogue import Catalogue, Entry
 from kg.read.search import MAX_QUERY_LENGTH
-from teach.answers.ask.index import Index, Vector
+from teach.answers.ask.index import Index
+from teach.answers.ask.meanings import Vector
 from teach.answers.ask.question import Aspect, Question
 from teach.answers.ask.words import stem
 

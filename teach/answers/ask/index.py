@@ -9,7 +9,6 @@ from itertools import islice
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from kg.merge.claims import View
 from kg.ontology import BODY_PART, FAULT, RESOURCE
@@ -17,8 +16,8 @@ from kg.read.catalogue import Entry
 from kg.read.snapshot import Snapshot
 from kg.records import Entity
 from kg.values import as_text
-from runtime.text_encoder import encode_texts
 from runtime.workspace import Workspace
+from teach.answers.ask.meanings import Meanings, Vector
 from teach.answers.ask.words import stems_of
 from teach.services import Services
 
@@ -28,17 +27,16 @@ TEXTS = ("description", "cue", "notes")
 ENCODED_CHARACTERS = 400
 # Those of BM25, and the length of a text that it neither favours nor holds back.
 _K, _B, _USUAL_LENGTH = 1.2, 0.6, 30
-
-Vector = NDArray[np.float32]
+# A symptom shares few words with its fault, so a fault is encoded as early as a fair match by words.
+_FAULTS_HEAD_START = 0.3
 
 
 class Layer:
     """The index of some entities. The encoder is loaded only when a question needs it."""
 
     def __init__(self, entries: Sequence[Entry], texts: Sequence[View], workspace: Workspace) -> None:
-        self.entries, self._workspace = entries, workspace
-        self._described: list[tuple[int, str]] = []
-        self._vectors: Vector | None = None
+        self.entries = entries
+        described: list[tuple[int, str]] = []
         postings: defaultdict[str, list[tuple[int, float]]] = defaultdict(list)
         for at, (entry, said) in enumerate(zip(entries, texts, strict=True)):
             description, cue, notes = (as_text(said.get(name)) or "" for name in TEXTS)
@@ -51,9 +49,12 @@ class Layer:
             description = description or (entry.name if entry.entity_class is FAULT else "")
             if entry.entity_class is not RESOURCE and (opening := description[:ENCODED_CHARACTERS]):
                 # A foreign name blurs the encoder's reading of a description, and an English one sharpens it.
-                self._described += [(at, text) for text in (opening, f"{entry.name}: {opening}", *told)]
+                described += [(at, text) for text in (opening, f"{entry.name}: {opening}", *told)]
         self.postings = {word: np.array(found, np.float32).T for word, found in postings.items()}
-        self._owners = np.array([at for at, _ in self._described], int)
+        self._meanings = Meanings(described, workspace)
+        self._head_starts = _FAULTS_HEAD_START * np.array(
+            [it.entity_class is FAULT for it in entries], np.float32
+        )
 
     def by_words(self, weights: dict[str, float]) -> Vector:
         scores = np.zeros(len(self.entries), np.float32)
@@ -62,12 +63,8 @@ class Layer:
             scores[places.astype(int)] += weights[word] * strengths
         return scores
 
-    def by_meaning(self, vector: Vector) -> Vector:
-        if self._vectors is None:
-            self._vectors = encode_texts([text for _, text in self._described], self._workspace)
-        scores = np.zeros(len(self.entries), np.float32)
-        np.maximum.at(scores, self._owners, self._vectors @ vector)
-        return scores
+    def by_meaning(self, vector: Vector, by_words: Vector) -> Vector:
+        return self._meanings.cosines(vector, by_words + self._head_starts)
 
 
 @dataclass(frozen=True)
@@ -111,7 +108,7 @@ class Index:
         found: list[Match] = []
         for layer in (self.library, self.own):
             words = layer.by_words(weights)
-            meaning = np.zeros_like(words) if vector is None else layer.by_meaning(vector)
+            meaning = np.zeros_like(words) if vector is None else layer.by_meaning(vector, words)
             scores = words / 2 + meaning
             likely = np.flatnonzero(scores > 0.1)
             ranked = likely[np.argsort(-scores[likely])].tolist()

@@ -7,7 +7,7 @@ import numpy as np
 from runtime.registry import shared_model
 from runtime.text_encoder import encode_texts
 from runtime.workspace import Workspace
-from teach.answers.ask.index import Vector
+from teach.answers.ask.meanings import Vector
 
 EXAMPLES = Path(__file__).with_name("topic_examples.txt")
 _RIDGE = 1.0

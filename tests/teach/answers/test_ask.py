@@ -1,13 +1,16 @@
+import time
 from contextlib import closing, nullcontext
 
 import pytest
 
 from ingest.notes.feed import notes_feed
 from ingest.syllabus.feed import starter_feed
-from kg.ontology import FAULT, RESOURCE
+from kg.ontology import FAULT, MOVE, RESOURCE
 from kg.records import Entity, Feed, Source, SourceKind
 from kg.store import Store
+from runtime.background_encoding import encoding_in_background
 from runtime.errors import LimitError
+from runtime.text_encoder import cached_vectors
 from runtime.workspace import Workspace
 from teach.answers.ask.answering import ask
 from teach.answers.ask.index import SYMPTOMS, Index
@@ -111,3 +114,31 @@ def test_every_worded_symptom_is_of_a_fault_of_the_starter(library):
 def test_a_long_question_is_refused(library):
     with pytest.raises(LimitError, match="500 characters"):
         ask(library, "why " * 200)
+
+
+@pytest.fixture
+def many_figures(library, monkeypatch, request):
+    """A school with more descriptions than a question encodes, and those descriptions."""
+    monkeypatch.setattr("teach.answers.ask.meanings.FEW_ENOUGH", 20)
+    monkeypatch.setattr("teach.answers.ask.meanings.LIKELIEST", 10)
+    school, name = library.for_school(request.node.name), request.node.name[-9:]
+    described = {f"Figure {n}": f"A march of {n} steps round the {name}." for n in range(40)}
+    described["Zigzag Mop"] = f"Sweep the floor with a wet heel, like a janitor in the {name}."
+    moves = [Entity(MOVE, figure, properties={"description": text}) for figure, text in described.items()]
+    school.ingest(Feed(Source(SourceKind.SYLLABUS, "many.csv"), moves))
+    return school, list(described.values())
+
+
+def test_a_question_encodes_only_the_likeliest_of_many_descriptions(many_figures):
+    school, texts = many_figures
+    assert ask(school, "the step where you sweep like a janitor").entries[0].name == "Zigzag Mop"
+    encoded = cached_vectors(texts, school.workspace)
+    assert texts[-1] in encoded
+    assert len(encoded) == 5
+
+
+def test_a_server_encodes_the_rest_after_a_question(many_figures):
+    school, texts = many_figures
+    with encoding_in_background(school.workspace):
+        ask(school, "the step where you sweep like a janitor")
+        assert any(time.sleep(0.05) or len(cached_vectors(texts, school.workspace)) == 41 for _ in range(600))
