@@ -1,6 +1,6 @@
 """Ingest into a real Neo4j, each run as a command of its own, start-up included.
 
-python benchmarks/ingest_speed.py peer     100,000 triples beside rdflib-neo4j, and an unchanged re-ingest
+python benchmarks/ingest_speed.py peer     `--triples` beside rdflib-neo4j, and an unchanged re-ingest
 python benchmarks/ingest_speed.py scale    time and memory up to a million edges
 """
 
@@ -91,13 +91,12 @@ class Bench:
         return seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 
-def beside_peer(bench, folder, rounds):
+def beside_peer(bench, folder, rounds, triples):
     bench.store.write(PEER_CONSTRAINT)
-    moves = sized(10_000, 20)
-    job = (write_triples(folder / "moves.nt", moves, 7), moves, 7 * moves)
     seconds = {"rdflib-neo4j": [], "DanceKG": [], "DanceKG, unchanged": []}
     # The first round warms Neo4j up for both, and is not counted.
-    for _ in range(rounds + 1):
+    for moves in [min(triples // 10, 10_000), *[triples // 10] * rounds]:
+        job = (write_triples(folder / "moves.nt", moves, 7), moves, 7 * moves)
         for name, program in zip(seconds, (PEER, OURS, OURS), strict=True):
             if "unchanged" not in name:
                 bench.empty()
@@ -107,8 +106,8 @@ def beside_peer(bench, folder, rounds):
         (name, f"{median:.2f}", " ".join(f"{run:.2f}" for run in runs[1:]))
         for (name, runs), median in zip(seconds.items(), medians, strict=True)
     ]
-    print(table((f"{10 * moves:,} triples", "median seconds", "runs"), rows))
-    print(f"{peer / first:.1f} times as fast as rdflib-neo4j. Unchanged: {first / again:.1f} times faster.")
+    print(table((f"{triples:,} triples", "median seconds", "runs"), rows))
+    print(f"{peer / first:.2f} times as fast as rdflib-neo4j. Unchanged: {first / again:.1f} times faster.")
 
 
 def at_scale(bench, folder, sizes):
@@ -126,6 +125,7 @@ def main():
     parser = argument_parser(__doc__)
     parser.add_argument("what", choices=("peer", "scale"))
     parser.add_argument("--rounds", type=int, default=sized(3, 1))
+    parser.add_argument("--triples", type=int, default=sized(100_000, 200))
     parser.add_argument("--edges", type=int, nargs="+", default=sized((100_000, 300_000, 1_000_000), [200]))
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
@@ -135,7 +135,7 @@ def main():
             with server.running() as address, Store.connect(address) as store:
                 bench = Bench(store, folder / "home")
                 if options.what == "peer":
-                    beside_peer(bench, folder, options.rounds)
+                    beside_peer(bench, folder, options.rounds, options.triples)
                 else:
                     at_scale(bench, folder, options.edges)
         finally:

@@ -7,6 +7,9 @@ from cypher import query
 from kg.merge.claims import CURATOR, SCHOOL_BOOKKEEPING, View, is_link, link_key
 from kg.store import Transaction
 
+# By relation: some properties, and the links that have them, as each head with its tails.
+LinkRuns = dict[str, list[tuple[View, list[tuple[str, list[str]]]]]]
+
 
 def read(transaction: Transaction, keys: Iterable[str]) -> dict[str, View]:
     """The properties of those of `keys` that are in the graph."""
@@ -31,9 +34,29 @@ def create_entities(transaction: Transaction, entities: Mapping[str, tuple[str, 
 
 def create_links(transaction: Transaction, links: Mapping[str, View]) -> int:
     """How many were made. A link is not made to an entity that a curator deleted."""
+    return create_link_runs(transaction, link_runs(links))
+
+
+def link_runs(links: Mapping[str, View]) -> LinkRuns:
+    """Links in a row mostly have equal properties, and many have one head. Each of those is sent once."""
+    runs: LinkRuns = defaultdict(list)
+    for key, properties in links.items():
+        head, relation, tail = key.split("\t")
+        own = runs[relation]
+        if not own or own[-1][0] != properties:
+            own.append((properties, []))
+        heads = own[-1][1]
+        if heads and heads[-1][0] == head:
+            heads[-1][1].append(tail)
+        else:
+            heads.append((head, [tail]))
+    return runs
+
+
+def create_link_runs(transaction: Transaction, runs: LinkRuns) -> int:
     return sum(
-        transaction.run(_statement("create", relation), rows=rows)[0]["created"]
-        for relation, rows in _grouped(links).items()
+        transaction.run(query("create_links", relation=relation), runs=own)[0]["created"]
+        for relation, own in runs.items()
     )
 
 

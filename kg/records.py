@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from typing import Protocol
 
 from kg.names import slug
@@ -59,7 +60,7 @@ class Source:
 MEASURED_LOADS = Source(SourceKind.MOTION, "loads")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Entity:
     """Yielded on its own it is described; at the end of a link it may be just a class and a name."""
 
@@ -73,7 +74,7 @@ class Entity:
     # Without it, the entity is matched to the graph by its name, aliases and style.
     id: str | None = None
 
-    @property
+    @cached_property
     def key(self) -> str:
         if self.id:
             return self.id
@@ -81,7 +82,8 @@ class Entity:
         return f"{self.entity_class.lower()}:{scope}{slug(self.name)}"
 
 
-@dataclass(frozen=True, slots=True)
+# Not frozen, which would make a million of them three times as slow to build.
+@dataclass(slots=True)
 class Link:
     head: Entity
     relation: Relation

@@ -1,6 +1,8 @@
-UNWIND $rows AS row
+UNWIND $runs AS run
+UNWIND run[1] AS row
 MATCH (head:Entity {id: row[0]})
-MATCH (tail:Entity {id: row[1]})
+UNWIND row[1] AS tail_id
+MATCH (tail:Entity {id: tail_id})
 CREATE (head)-[link:<relation>]->(tail)
-SET link = row[2]
+SET link += run[0]
 RETURN count(link) AS created

@@ -1,9 +1,9 @@
 """Prerequisites and steps must not go round in a circle: no lesson could start anywhere on it."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from graphlib import CycleError, TopologicalSorter
 from itertools import product
-
-import networkx
 
 from kg.merge.claims import Claim, ends_of, link_key
 from kg.merge.redirects import Redirects
@@ -19,6 +19,9 @@ NAMED = 8
 # Past this many, no more are traced: every further link of a tangle is rejected.
 MAX_CIRCLES = 100
 
+# Each is a head and a tail.
+Links = list[tuple[str, str]]
+
 
 def refuse_circles(
     statement: Statement,
@@ -31,10 +34,11 @@ def refuse_circles(
     withdrawn = {redirects.graph_key(key) for key in previous if key not in claims}
     own = [statement.source.id]
     for relation in ACYCLIC:
+        infix = f"\t{relation}\t"
         ends = {
             key: ends_of(redirects.graph_key(key))
             for key in claims
-            if f"\t{relation}\t" in key and key not in previous and not key.startswith("resource:")
+            if infix in key and key not in previous and not key.startswith("resource:")
         }
         new = {key: (head, tail) for key, (head, tail) in ends.items() if head != tail}
         links = _links_onward(
@@ -43,6 +47,8 @@ def refuse_circles(
             {tail for _, tail in new.values()},
             lambda key, sources: key in withdrawn and sources == own,
         )
+        if not _has_circle([*links, *new.values()]):
+            continue
         names = {
             end: claims[claimed]["name"]
             for key in new
@@ -62,8 +68,10 @@ def refuse_circles(
 
 def check_joinable(graph: Snapshot, one: Entry, other: Entry) -> None:
     """Two entities cannot be one if a third lies between them."""
+    import networkx
+
     for relation, (head, tail) in product(ACYCLIC, [(one.id, other.id), (other.id, one.id)]):
-        links = _links_onward(graph, relation, [head])
+        links = networkx.DiGraph(_links_onward(graph, relation, [head]))
         links.remove_edges_from([(head, tail)])
         if head != tail and tail in links and networkx.has_path(links, head, tail):
             circle = _in_words(networkx.shortest_path(links, head, tail), graph, {})
@@ -75,9 +83,9 @@ def _links_onward(
     relation: Relation,
     starts: Iterable[str],
     is_leaving: Callable[[str, list[str]], bool] = lambda key, sources: False,
-) -> "networkx.DiGraph[str]":
+) -> Links:
     """The graph's links of one relation that can be reached from `starts`."""
-    links: networkx.DiGraph[str] = networkx.DiGraph()
+    links: Links = []
     seen = frontier = {start for start in starts if graph.catalogue.get(start)}
     while heads := sorted(frontier):
         found = [
@@ -88,7 +96,7 @@ def _links_onward(
             and edge.relation is relation
             and not is_leaving(link_key(head, relation, edge.other_id), edge.sources)
         ]
-        links.add_edges_from(found)
+        links += found
         frontier = {tail for _, tail in found} - seen
         seen |= frontier
     return links
@@ -100,11 +108,23 @@ def _in_words(circle: list[str], graph: Snapshot, new_names: dict[str, str]) -> 
     return f"That would go round in a circle: {' → '.join(shown)}."
 
 
-def _closing(
-    links: "networkx.DiGraph[str]", new: dict[str, tuple[str, str]]
-) -> Iterator[tuple[str, list[str]]]:
+def _has_circle(links: Links) -> bool:
+    """Most sources have none, and this tells so in less time than networkx takes to import."""
+    tails: defaultdict[str, list[str]] = defaultdict(list)
+    for head, tail in links:
+        tails[head].append(tail)
+    try:
+        TopologicalSorter(tails).prepare()
+    except CycleError:
+        return True
+    return False
+
+
+def _closing(old: Links, new: dict[str, tuple[str, str]]) -> Iterator[tuple[str, list[str]]]:
     """Of the links in a circle, the one that the source gave last."""
-    whole = networkx.DiGraph([*links.edges, *new.values()])
+    import networkx
+
+    links, whole = networkx.DiGraph(old), networkx.DiGraph([*old, *new.values()])
     part = {
         node: n for n, nodes in enumerate(networkx.strongly_connected_components(whole)) for node in nodes
     }

@@ -176,7 +176,7 @@ def _write(
     batches = {*range(0, entities, BATCH_SIZE), *range(entities, len(said), BATCH_SIZE)}
     starts = sorted({0, *(batches if len(said) > MAX_IN_ONE_TRANSACTION else ())})
     name = file_name(source, ledger)
-    with all_or_nothing() as begin, task(f"Writing {name}", len(said)) as writing:
+    with all_or_nothing() as begin, task(f"Writing {name}", len(said)) as writing, merger.overlapping():
         begin()
         for start, end in zip(starts, [*starts[1:], len(said)], strict=True):
             with merger.changing(ledger.redirects.graph_key(key) for _, key, _ in said[start:end]):

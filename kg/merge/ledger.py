@@ -61,6 +61,27 @@ class Page:
         return f"{self.source}#{self.number}"
 
 
+@dataclass(frozen=True)
+class LedgerUpdate:
+    """What one transaction writes of the ledger. Later changes to the ledger do not alter it."""
+
+    revision: int
+    sources: str
+    redirects: str
+    pages: list[dict[str, str | int]]
+    emptied: list[str]
+
+    def lock(self, transaction: Transaction) -> None:
+        _lock(transaction, self.revision)
+
+    def write(self, transaction: Transaction) -> None:
+        transaction.run(query("ledger_write_head"), sources=self.sources, redirects=self.redirects)
+        if self.pages:
+            transaction.run(query("ledger_write_pages"), pages=self.pages)
+        if self.emptied:
+            transaction.run(query("ledger_delete_pages"), ids=self.emptied)
+
+
 class Ledger:
     def __init__(self, store: Store, revision: int, sources: dict[str, SourceInfo], redirects: Redirects):
         self._store = store
@@ -144,7 +165,7 @@ class Ledger:
     def record(self, source: str, key: str, claim: Claim | None) -> None:
         """Note what `source` now says of `key`, which was read. None withdraws the claim."""
         holders = self._holders.get(key, ())
-        page = next((page for page in holders if page.source == source), None)
+        page = next((page for page in holders if page.source == source), None) if holders else None
         if claim is not None:
             if page is None:
                 page = self._open_page(source)
@@ -157,24 +178,19 @@ class Ledger:
             self._changed.add(page)
 
     def lock(self, transaction: Transaction) -> None:
-        """Hold the ledger for this transaction, and fail if it has changed since it was read."""
-        rows = transaction.run(query("ledger_lock"))
-        if [row["revision"] for row in rows] != [self.revision + 1]:
-            raise UnavailableError(
-                "Another ingest or merge changed the graph during this one.", "Run this one again."
-            )
+        _lock(transaction, self.revision)
 
     def write(self, transaction: Transaction) -> None:
-        sources = {name: asdict(info) for name, info in self.sources.items()}
-        transaction.run(
-            query("ledger_write_head"),
-            sources=orjson.dumps(sources).decode(),
-            redirects=self.redirects.to_json(),
+        self.unwritten().write(transaction)
+
+    def unwritten(self) -> "LedgerUpdate":
+        return LedgerUpdate(
+            self.revision,
+            orjson.dumps({name: asdict(info) for name, info in self.sources.items()}).decode(),
+            self.redirects.to_json(),
+            [_stored(page) for page in self._changed if page.claims],
+            [page.id for page in self._changed if not page.claims],
         )
-        if pages := [_stored(page) for page in self._changed if page.claims]:
-            transaction.run(query("ledger_write_pages"), pages=pages)
-        if emptied := [page.id for page in self._changed if not page.claims]:
-            transaction.run(query("ledger_delete_pages"), ids=emptied)
 
     def mark_written(self) -> None:
         self.revision += 1
@@ -201,6 +217,14 @@ class Ledger:
                 page.loaded = True
                 for key in page.claims:
                     self._holders[key] = (*self._holders.get(key, ()), page)
+
+
+def _lock(transaction: Transaction, revision: int) -> None:
+    """Hold the ledger for this transaction, and fail if it has changed since it was read."""
+    if [row["revision"] for row in transaction.run(query("ledger_lock"))] != [revision + 1]:
+        raise UnavailableError(
+            "Another ingest or merge changed the graph during this one.", "Run this one again."
+        )
 
 
 def _checksums(keys: Collection[str]) -> NDArray[np.uint32]:

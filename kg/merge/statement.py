@@ -155,7 +155,8 @@ class Statement:
                 return
             self._add_entity(link.head, mention=True)
             self._add_entity(link.tail, mention=True)
-        claim = _plain(link.properties) | {"confidence": round(float(link.confidence), 4)}
+        claim = _plain(link.properties) if link.properties else {}
+        claim["confidence"] = 1.0 if link.confidence == 1 else round(float(link.confidence), 4)
         if link.relation is Relation.FOLLOWED_BY:
             claim["allowed"] = self.source.kind in ALLOWING_SOURCES
         if link.seen:

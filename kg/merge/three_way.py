@@ -1,7 +1,9 @@
 """The three-way merge: carry a change of the ledger into the graph, around what curators did."""
 
+import threading
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import islice
 
@@ -40,6 +42,18 @@ class Merger:
         self.new_entities: set[str] = set()
         self.tally: Tally = Counter()
         self.written: list[Written] = []
+        self._committer: Executor | None = None
+        self._committing: Future[int] | None = None
+
+    @contextmanager
+    def overlapping(self) -> Iterator[None]:
+        """In this block, a batch of new links commits while the next is prepared. They stay in order."""
+        with ThreadPoolExecutor(1) as self._committer:
+            try:
+                yield
+                self._await_commit()
+            finally:
+                self._committer = None
 
     @contextmanager
     def changing(self, keys: Iterable[str]) -> Iterator[None]:
@@ -48,11 +62,47 @@ class Merger:
         yield
         changes = {key: (base, self._ledger.view(key)) for key, base in before.items()}
         changes = {key: (base, new) for key, (base, new) in changes.items() if base != new or self._restore}
+        if self._committer and not self._ledger.school and (links := self._only_new_links(changes)):
+            self._send(links, self._committer)
+            return
+        self._await_commit()
         tally, created, written = self._store.transact(lambda transaction: self._apply(transaction, changes))
         self._ledger.mark_written()
         self.tally += tally
         self.new_entities.update(created)
         self.written += written
+
+    def _only_new_links(self, changes: dict[str, Change]) -> dict[str, View]:
+        """Empty unless all are links of entities that this merge made, which no curator can have edited."""
+        links = {
+            key: new
+            for key, (base, new) in changes.items()
+            if base is None and new and is_link(key) and not self.new_entities.isdisjoint(ends_of(key))
+        }
+        return links if len(links) == len(changes) else {}
+
+    def _send(self, links: dict[str, View], committer: Executor) -> None:
+        runs, update, sent = elements.link_runs(links), self._ledger.unwritten(), threading.Event()
+
+        def store(transaction: Transaction) -> int:
+            update.lock(transaction)
+            created = elements.create_link_runs(transaction, runs)
+            update.write(transaction)
+            sent.set()
+            return created
+
+        self._await_commit()
+        self._committing = committer.submit(self._store.transact, store)
+        self._committing.add_done_callback(lambda _: sent.set())
+        self._ledger.mark_written()
+        self.written += (Written("created", key) for key in islice(links, MAX_NAMED))
+        # Before the commit, each round trip would wait for the interpreter if this thread were busy.
+        sent.wait()
+
+    def _await_commit(self) -> None:
+        if self._committing:
+            self.tally["created", True] += self._committing.result()
+            self._committing = None
 
     def _apply(
         self, transaction: Transaction, changes: dict[str, Change]

@@ -1,6 +1,8 @@
-UNWIND $rows AS row
+UNWIND $runs AS run
+UNWIND run[1] AS row
 MATCH (head:SchoolEntity {_key: $school + '/' + row[0]})
-MATCH (tail:SchoolEntity {_key: $school + '/' + row[1]})
+UNWIND row[1] AS tail_id
+MATCH (tail:SchoolEntity {_key: $school + '/' + tail_id})
 CREATE (head)-[link:<relation>]->(tail)
-SET link = row[2]
+SET link += run[0]
 RETURN count(link) AS created

@@ -1,12 +1,17 @@
 import random
+import time
+from contextlib import suppress
 
 import pytest
 
 from kg.merge import ingestion
-from kg.merge.ledger import Ledger
+from kg.merge.claims import is_link
+from kg.merge.ledger import Ledger, LedgerUpdate
 from kg.merge.three_way import Merger
 from kg.records import Feed, Rejection, Retraction, SourceKind
+from kg.store import Store
 from runtime.errors import NotFoundError, UnavailableError
+from runtime.progress import listening
 from teach.library import curation
 from tests.graphs import feed, follows, links, move, nodes, snapshot, transitions
 
@@ -190,7 +195,7 @@ def test_any_history_with_kills_ends_as_a_clean_run_of_the_last_versions(
     services, store, tiny_batches, monkeypatch, seed
 ):
     chance, latest = random.Random(seed), {}
-    write = Ledger.write
+    write = LedgerUpdate.write
 
     def write_or_die(ledger, transaction):
         write(ledger, transaction)
@@ -201,7 +206,7 @@ def test_any_history_with_kills_ends_as_a_clean_run_of_the_last_versions(
         name = chance.choice("xyz")
         latest[name] = random_feed(chance, name)
         with monkeypatch.context() as patch:
-            patch.setattr(Ledger, "write", write_or_die)
+            patch.setattr(LedgerUpdate, "write", write_or_die)
             try:
                 services.ingest(latest[name])
             except KeyboardInterrupt:
@@ -215,6 +220,46 @@ def test_any_history_with_kills_ends_as_a_clean_run_of_the_last_versions(
     for said in sorted(latest.values(), key=lambda said: added.index(said.source.id)):
         services.ingest(said)
     assert snapshot(store) == after_history
+
+
+def chain(length):
+    return feed(*(follows(f"Figure {n}", f"Figure {n + 1}") for n in range(length)))
+
+
+def test_a_batch_that_is_tried_again_stores_only_its_own_claims(services, store, tiny_batches, monkeypatch):
+    transact, stored = Store.transact, []
+
+    class CommitError(Exception):
+        pass
+
+    def failing_once(self, work):
+        def fail(transaction):
+            work(transaction)
+            # The next batch is prepared meanwhile.
+            time.sleep(0.02)
+            raise CommitError
+
+        with suppress(CommitError):
+            transact(self, fail)
+        result = transact(self, work)
+        stored.append((sum(map(is_link, Ledger.read(store).all_keys())), len(links(store))))
+        return result
+
+    monkeypatch.setattr(Store, "transact", failing_once)
+    assert services.ingest(chain(9)).links.created == 19
+    assert len(stored) > 4
+    assert all(claimed == linked for claimed, linked in stored)
+
+
+def test_what_a_curator_deletes_between_batches_stays_deleted(services, store, tiny_batches):
+    def delete_one(task):
+        if task.description.startswith("Writing") and task.done == 11:
+            store.write("MATCH (move:Move {name: 'Figure 8'}) DETACH DELETE move")
+
+    with listening(delete_one):
+        assert services.ingest(chain(9)).links.created == 16
+    services.ingest(chain(10))
+    assert "move:waltz/figure-8" not in nodes(store)
 
 
 @pytest.mark.parametrize("seed", range(3))
