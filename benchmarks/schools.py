@@ -46,7 +46,9 @@ class Side:
     callers: list[tuple[str, list[tuple[str, str]]]]
 
 
-def write_school(path: Path, library: list[tuple[str, str]], count: int, seed: int) -> list[tuple[str, str]]:
+def write_school(
+    path: Path, library: list[tuple[str, str]], count: int, seed: object
+) -> list[tuple[str, str]]:
     chance = random.Random(seed)
     figures = write_syllabus(path, count - count // 3, chance)
     style = chance.choice(library)[1]
@@ -100,7 +102,7 @@ def ask(server: Server, callers: list[tuple[str, list[tuple[str, str]]]], query:
         asked = [
             {"id": Entity(MOVE, name, style).key, "name": name, "style": style} for name, style in figures
         ]
-        spent["clock"] += send(server.url, token, query, asked, 1).seconds
+        spent["clock"] += send(server.url, [token], query, asked, 1).seconds
     spent["processor"] = sum(process.cpu_times()[:2]) - before
     return spent
 

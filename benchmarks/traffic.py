@@ -12,6 +12,7 @@ import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import cycle
 from urllib.parse import urlsplit
 
 import orjson
@@ -54,6 +55,9 @@ class Traffic:
     def rate(self) -> float:
         return len(self.latencies) / self.seconds
 
+    def __add__(self, other: "Traffic") -> "Traffic":
+        return Traffic(self.seconds + other.seconds, self.latencies + other.latencies)
+
     def __str__(self) -> str:
         cuts = statistics.quantiles(self.latencies, n=100, method="inclusive")
         times = f"median {cuts[49]:5.1f} ms, p99 {cuts[98]:6.1f} ms, worst {max(self.latencies):6.1f} ms"
@@ -61,20 +65,21 @@ class Traffic:
 
 
 def send(
-    url: str, token: str, query: str, variables: Iterable[Mapping[str, object]], clients: int
+    url: str, tokens: Sequence[str], query: str, variables: Iterable[Mapping[str, object]], clients: int
 ) -> Traffic:
-    """Each client sends its next request when its last is answered."""
-    address, waiting, latencies = urlsplit(url), iter(variables), []
+    """Each client sends its next request when its last is answered. The tokens take turns."""
+    address, latencies = urlsplit(url), []
+    waiting = zip(cycle(token.encode() for token in tokens), variables)
     head = (
-        f"POST {address.path} HTTP/1.1\r\nHost: {address.netloc}\r\nAuthorization: Bearer {token}\r\n"
+        f"POST {address.path} HTTP/1.1\r\nHost: {address.netloc}\r\nAuthorization: Bearer %s\r\n"
         "Content-Type: application/json\r\nContent-Length: %d\r\n\r\n%s"
     ).encode()
 
     async def client() -> None:
         reader, writer = await asyncio.open_connection(address.hostname, address.port)
-        for each in waiting:
+        for token, each in waiting:
             body, started = orjson.dumps({"query": query, "variables": each}), time.perf_counter()
-            writer.write(head % (len(body), body))
+            writer.write(head % (token, len(body), body))
             length = re.search(rb"(?i)content-length: (\d+)", await reader.readuntil(b"\r\n\r\n"))[1]
             answer = await reader.readexactly(int(length))
             latencies.append((time.perf_counter() - started) * 1000)
