@@ -6,83 +6,104 @@ from datetime import timedelta
 from typing import Any
 
 import orjson
-from cross_web import HTTPException
-from starlette.exceptions import HTTPException as StarletteError
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
+from starlette.types import Receive, Scope, Send
 from starlette.websockets import WebSocket
 from strawberry.asgi import GraphQL
 from strawberry.exceptions import ConnectionRejectionError
-from strawberry.http import GraphQLHTTPResponse
+from strawberry.file_uploads.utils import replace_placeholders_with_files
 from strawberry.subscriptions import GRAPHQL_TRANSPORT_WS_PROTOCOL
-from strawberry.types import ExecutionResult
+from strawberry.types.execution import PreExecutionError
 
 from api.access.admission import Admission
 from api.access.gate import address_of
 from api.context import Backend, Context
-from api.errors import explained
+from api.errors import SEND_JSON, explained
 from api.schema import schema
 from runtime.errors import BadInputError, DanceKGError
 
-SEND_JSON = 'POST one JSON object, such as {"query": "{ __typename }"}, or a GraphQL multipart request.'
 GRAPHQL_RESPONSE = "application/graphql-response+json"
 RECHECK_SECONDS = 0.25
 
 
-class _Json:
-    def decode_json(self, data: str | bytes) -> object:
-        # Unlike json, orjson refuses deep nesting and broken Unicode with an ordinary error.
-        decoded = orjson.loads(data)
-        if not isinstance(decoded, dict):
-            raise orjson.JSONDecodeError("It is not an object", "", 0)
-        return decoded
-
-    def encode_json(self, data: object) -> str:
-        return orjson.dumps(data, default=str, option=orjson.OPT_SERIALIZE_NUMPY).decode()
+def _decoded(data: Any) -> dict[str, Any]:
+    # Unlike json, orjson refuses deep nesting and broken Unicode with an ordinary error.
+    decoded = orjson.loads(data)
+    if not isinstance(decoded, dict):
+        raise orjson.JSONDecodeError("It is not an object", "", 0)
+    return decoded
 
 
-class HttpEndpoint(_Json, GraphQL[Context, None]):
+def _encoded(data: object) -> bytes:
+    return orjson.dumps(data, default=str, option=orjson.OPT_SERIALIZE_NUMPY)
+
+
+class HttpEndpoint:
+    """Strawberry's own view takes as long as all the rest of a small read."""
+
     def __init__(self, backend: Backend) -> None:
-        # Strawberry's GraphiQL page would load its scripts from a CDN.
-        super().__init__(schema, graphql_ide=None, multipart_uploads_enabled=True, subscription_protocols=[])
         self._backend = backend
 
-    async def get_context(self, request: Request | WebSocket, response: Response | WebSocket) -> Context:
-        return Context(self._backend, request.user)
-
-    async def parse_multipart(self, request: Any) -> dict[str, str]:
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request = Request(scope, receive)
         try:
-            return await super().parse_multipart(request)
-        except (StarletteError, AttributeError, IndexError, TypeError, ValueError) as error:
-            raise HTTPException(400, "The form, or its map of files, is malformed") from error
-
-    async def process_result(self, request: Any, result: ExecutionResult) -> GraphQLHTTPResponse:
-        answer = await super().process_result(request, result)
-        never_ran = result.data is None and not any(error.path for error in result.errors or ())
-        if never_ran and _accepts_graphql_response(request):
-            request.state.status = 400
-            del answer["data"]
-        return answer
-
-    async def run(self, request: Any, *arguments: Any, **named: Any) -> Any:
-        try:
-            response = await super().run(request, *arguments, **named)
-        except HTTPException as error:
-            if error.status_code == 405:
-                raise StarletteError(405, headers={"Allow": "GET, POST"}) from error
-            cause = "The request holds no query" if error.status_code == 404 else error.reason.rstrip(".")
-            raise BadInputError(f"{cause}.", SEND_JSON) from error
+            asked = await _asked(request)
+            result = await schema.execute(
+                asked.get("query"),
+                asked.get("variables"),
+                Context(self._backend, request.user),
+                asked.get("operationName"),
+                may_mutate=request.method == "POST",
+            )
         finally:
             await request.close()
-        if _accepts_graphql_response(request) and response.media_type == "application/json":
-            response.headers["Content-Type"] = f"{GRAPHQL_RESPONSE}; charset=utf-8"
-            response.status_code = getattr(request.state, "status", 200)
-        return response
+        answer: dict[str, object] = {"data": result.data}
+        if result.errors:
+            answer["errors"] = [error.formatted for error in result.errors]
+        status, media_type = 200, "application/json"
+        if GRAPHQL_RESPONSE in request.headers.get("accept", ""):
+            media_type = f"{GRAPHQL_RESPONSE}; charset=utf-8"
+            if isinstance(result, PreExecutionError):
+                status = 400
+                del answer["data"]
+        await Response(_encoded(answer), status, media_type=media_type)(scope, receive, send)
 
 
-def _accepts_graphql_response(request: Request) -> bool:
-    """With that media type, a request that could not be run has the status 400, and no `data`."""
-    return GRAPHQL_RESPONSE in request.headers.get("accept", "")
+async def _asked(request: Request) -> dict[str, Any]:
+    if request.method not in ("GET", "POST"):
+        raise HTTPException(405, headers={"Allow": "GET, POST"})
+    media_type = request.headers.get("content-type", "").partition(";")[0].strip().lower()
+    try:
+        if request.method == "GET":
+            asked = {
+                name: _decoded(value) if name in ("variables", "extensions") else value
+                for name, value in request.query_params.items()
+                if value not in ("", "null")
+            }
+        elif media_type == "multipart/form-data":
+            asked = await _with_files(request)
+        elif "application/json" in media_type:
+            asked = _decoded(await request.body())
+        else:
+            raise BadInputError("The request's Content-Type is not application/json.", SEND_JSON)
+    except orjson.JSONDecodeError as error:
+        raise BadInputError("The request is not a JSON object.", SEND_JSON) from error
+    if not isinstance(asked.get("extensions"), dict | None):
+        raise BadInputError("`extensions` must be an object.", SEND_JSON)
+    return asked
+
+
+async def _with_files(request: Request) -> dict[str, Any]:
+    try:
+        form = await request.form()
+        operations, places = (_decoded(form.get(name, "{}")) for name in ("operations", "map"))
+        return replace_placeholders_with_files(operations, places, form)
+    except (HTTPException, AttributeError, LookupError, TypeError, ValueError, RecursionError) as error:
+        raise BadInputError(
+            "The form is malformed, or lacks a file that its map names.", SEND_JSON
+        ) from error
 
 
 class Connection:
@@ -114,7 +135,7 @@ class Connection:
         return str(given.get("authorization") or self.socket.headers.get("authorization", ""))
 
 
-class SocketEndpoint(_Json, GraphQL[Connection, None]):
+class SocketEndpoint(GraphQL[Connection, None]):
     def __init__(self, backend: Backend, admission: Admission, origins: Collection[str]) -> None:
         super().__init__(
             schema,
@@ -124,6 +145,12 @@ class SocketEndpoint(_Json, GraphQL[Connection, None]):
         )
         self._backend = backend
         self._admission = admission
+
+    def decode_json(self, data: str | bytes) -> object:
+        return _decoded(data)
+
+    def encode_json(self, data: object) -> str:
+        return _encoded(data).decode()
 
     async def get_context(self, request: Request | WebSocket, response: Response | WebSocket) -> Connection:
         assert isinstance(request, WebSocket)

@@ -20,6 +20,8 @@ from runtime.errors import (
 
 logger = logging.getLogger("dancekg.api")
 
+SEND_JSON = 'POST one JSON object, such as {"query": "{ __typename }"}, or a GraphQL multipart request.'
+
 
 class UnauthenticatedError(DanceKGError):
     code = "UNAUTHENTICATED"

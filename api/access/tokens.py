@@ -31,7 +31,10 @@ class Role(StrEnum):
     CURATOR = "curator"
 
     def covers(self, other: "Role") -> bool:
-        return list(Role).index(self) >= list(Role).index(other)
+        return _RANKS[self] >= _RANKS[other]
+
+
+_RANKS = {role: rank for rank, role in enumerate(Role)}
 
 
 @dataclass(frozen=True)

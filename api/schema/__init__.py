@@ -2,8 +2,7 @@
 
 from strawberry.tools import merge_types
 
-from api.documents import Prepare, Schema
-from api.executor import Executor
+from api.execution.operations import Schema
 from api.schema import (
     access,
     asking,
@@ -94,6 +93,4 @@ schema = Schema(
     query=merge_types("Query", QUERIES),
     mutation=merge_types("Mutation", MUTATIONS),
     subscription=merge_types("Subscription", SUBSCRIPTIONS),
-    extensions=[Prepare],
-    execution_context_class=Executor,
 )

@@ -1,15 +1,11 @@
 """One caller's heavy request, or a frozen database, must not hold up everyone."""
 
-import asyncio
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from itertools import pairwise
 
-import graphql as core
 import pytest
 
 from api.access.limits import MAX_CHARACTERS, MAX_LISTED
-from api.executor import VALUES_AT_ONCE, VALUES_PER_TURN, Executor
 from kg.read.live_graph import LiveGraph
 from runtime.errors import UnavailableError
 from tests.api.sockets import socket_to
@@ -18,29 +14,10 @@ from tests.graphs import sheet
 pytestmark = pytest.mark.one_engine
 
 
-def test_a_large_answer_is_whole_and_lets_the_loop_run_meanwhile():
-    schema, built, seen = core.build_schema("type Item { n: Int } type Query { items: [Item] }"), [], []
-    items = [{"n": lambda info, n=n: built.append(n) or n} for n in range(5000)]
-
-    async def answer():
-        query = core.parse("{ items { n } }")
-        working = asyncio.ensure_future(
-            core.execute(schema, query, {"items": items}, executor_class=Executor)
-        )
-        while not working.done():
-            seen.append(len(built))
-            await asyncio.sleep(0)
-        return working.result()
-
-    assert asyncio.run(answer()).data == {"items": [{"n": n} for n in range(5000)]}
-    assert seen[0] <= VALUES_AT_ONCE
-    assert max(later - count for count, later in pairwise(seen)) <= 8 * VALUES_PER_TURN
-
-
 def test_an_answer_of_too_many_values_is_refused(graphql, run, tmp_path, monkeypatch):
     run("ingest", "syllabus", sheet(tmp_path))
     query = "{ entities { nodes { neighbours { nodes { entity { %s } } } } } }"
-    monkeypatch.setattr("api.executor.MAX_VALUES", 1500)
+    monkeypatch.setattr("api.execution.answer.MAX_VALUES", 1500)
     assert graphql(query % "cue")
     [error] = graphql.ask(query % " ".join(f"a{n}: cue" for n in range(50)))["errors"]
     assert (error["extensions"]["code"], "1,500 values" in error["message"]) == ("LIMIT_EXCEEDED", True)
