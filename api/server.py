@@ -27,7 +27,7 @@ def listen(host: str, port: int) -> socket.socket:
 def tune_process() -> None:
     """Keep pauses short, for a process that answers requests while a job computes."""
     gc.freeze()
-    gc.set_threshold(5000, 10, 100)
+    gc.set_threshold(5000, 2, 500)
     sys.setswitchinterval(0.001)
 
 

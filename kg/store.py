@@ -7,7 +7,7 @@ import logging
 import re
 import secrets
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -61,7 +61,9 @@ class UnscopedQueryError(Exception):
 
 
 class Transaction:
-    def __init__(self, transaction: neo4j.ManagedTransaction, school: str | None = None) -> None:
+    def __init__(
+        self, transaction: neo4j.ManagedTransaction | neo4j.Session, school: str | None = None
+    ) -> None:
         self._transaction = transaction
         self.school = school
 
@@ -120,7 +122,10 @@ class Store:
         return Store(self._driver, self.address, school)
 
     def read(self, text: str, **parameters: Any) -> list[Row]:
-        with self._session() as session:
+        with self._session(neo4j.READ_ACCESS) as session:
+            # This takes one round trip and a managed transaction three, but only that is tried again.
+            with suppress(*_OUTAGES, exceptions.TransientError):
+                return Transaction(session, self.school).run(text, **parameters)
             return session.execute_read(lambda begun: Transaction(begun, self.school).run(text, **parameters))
 
     def version(self) -> object:
@@ -175,11 +180,14 @@ class Store:
             require_room(self.address.home)
 
     @contextmanager
-    def _session(self) -> Iterator[neo4j.Session]:
+    def _session(self, access: str = neo4j.WRITE_ACCESS) -> Iterator[neo4j.Session]:
         with _explained(self.address):
             try:
                 with self._driver.session(
-                    database=self.address.database, fetch_size=-1, bookmark_manager=self._bookmarks
+                    database=self.address.database,
+                    default_access_mode=access,
+                    fetch_size=-1,
+                    bookmark_manager=self._bookmarks,
                 ) as session:
                     yield session
             except (*_OUTAGES, exceptions.DatabaseError, exceptions.TransientError) as error:

@@ -110,7 +110,9 @@ class Services:
         return self._parts["schools"].at_hand(self.school, library) if "schools" in self._parts else None
 
     def watching_graph(self) -> AbstractContextManager[None]:
-        return self._live_graph.watching(self.remember_hand_made_transitions)
+        return self._live_graph.watching(
+            self._school_graphs.read_changed, self.remember_hand_made_transitions
+        )
 
     def remember_hand_made_transitions(self) -> None:
         """One may be deleted in Neo4j Browser, which leaves no trace, and must not be predicted then."""
@@ -171,12 +173,12 @@ class Services:
                     with suppress(Timeout):
                         turn.acquire(timeout=0.5)
         try:
-            self._live_graph.expire()
+            self._live_graph.catch_up()
             yield Ledger.read(store)
         finally:
             turn.release()
             if "graph" in self._parts:
-                self._live_graph.expire()
+                self._live_graph.catch_up()
 
     def close(self) -> None:
         if "state" in self._parts:

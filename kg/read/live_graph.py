@@ -5,7 +5,8 @@ import threading
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any
 
 from cypher import query
@@ -22,6 +23,8 @@ logger = logging.getLogger("dancekg.graph")
 
 MAX_AGE_SECONDS = 1.5
 WATCH_SECONDS = 0.5
+# One large school must not keep a change from all the others.
+PREPARING_SECONDS = 0.6
 # A database that leaves a trivial query unanswered for this long is frozen, or cut off.
 SILENCE_SECONDS = 9
 
@@ -31,11 +34,13 @@ class LiveGraph:
         self._store = store
         self._lock = threading.Lock()
         self._rows: tuple[object, ...] = ()
-        self._snapshot = LibrarySnapshot(store, Catalogue(()))
+        self._snapshot = LibrarySnapshot(store, Catalogue(()), self._soon)
         self._version: object = None
         self._checked_at = -float("inf")
         self._expired_at = 0.0
         self._answer_due = float("inf")
+        # Set while the graph is watched.
+        self._prepare: Callable[[Snapshot], None] | None = None
 
     def at_hand(self) -> Snapshot | None:
         """Never blocks. None if the database has to be asked first."""
@@ -46,6 +51,21 @@ class LiveGraph:
         if snapshot := self.at_hand():
             return snapshot
         asked_at = time.monotonic()
+        with self._turn():
+            if self._checked_at < asked_at and not self.at_hand():
+                self._check()
+            return self._snapshot
+
+    def catch_up(self) -> None:
+        """From now on, readers see all that is committed. In a server, only the caller waits for that."""
+        if self._prepare:
+            with suppress(UnavailableError), self._turn():
+                self._check()
+                return
+        self._expired_at = time.monotonic()
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
         # While the database is down, each caller would otherwise queue behind the others' retries.
         # Tries are counted, and not seconds, so that a pause of this process is not blamed on the database.
         hopeless_tries = 0
@@ -54,18 +74,23 @@ class LiveGraph:
             if hopeless_tries == 10:
                 raise UnavailableError("The database does not answer.", "Try again in a moment.")
         try:
-            if self._checked_at < asked_at and not self.at_hand():
-                self._check()
-            return self._snapshot
+            yield
         finally:
             self._lock.release()
 
-    def expire(self) -> None:
-        self._expired_at = time.monotonic()
+    def _soon(self, work: Callable[[], None]) -> None:
+        if self._prepare:
+            _in_background(work)
+        else:
+            work()
 
     @contextmanager
-    def watching(self, on_change: Callable[[], None] = lambda: None) -> Iterator[None]:
-        """Check in the background, so that no request waits for it."""
+    def watching(
+        self,
+        prepare: Callable[[Snapshot], None] = lambda snapshot: None,
+        on_change: Callable[[], None] = lambda: None,
+    ) -> Iterator[None]:
+        """Check in the background, so that no request waits for it. `prepare` sees a new snapshot first."""
         ended = threading.Event()
 
         def watch() -> None:
@@ -85,9 +110,11 @@ class LiveGraph:
 
         watcher = threading.Thread(target=watch, daemon=True)
         watcher.start()
+        self._prepare = prepare
         try:
             yield
         finally:
+            self._prepare = None
             ended.set()
             watcher.join(timeout=2)
 
@@ -99,8 +126,10 @@ class LiveGraph:
         finally:
             self._answer_due = float("inf")
         if version != self._version or self._checked_at <= self._expired_at:
-            self._snapshot = LibrarySnapshot(self._store, self._catalogue())
-            self._version = version
+            snapshot = LibrarySnapshot(self._store, self._catalogue(), self._soon)
+            if self._prepare:
+                _in_background(partial(self._prepare, snapshot)).join(PREPARING_SECONDS)
+            self._snapshot, self._version = snapshot, version
         # A graph that takes long to read is still worth using for a while, unless it expired meanwhile.
         ended = time.monotonic()
         self._checked_at = started if self._expired_at > started else ended
@@ -116,6 +145,17 @@ class LiveGraph:
             return self._snapshot.catalogue
         self._rows = (entities, memberships, redirects)
         return Catalogue(_entries(entities, memberships), Redirects.from_json(redirects))
+
+
+def _in_background(work: Callable[[], None]) -> threading.Thread:
+    def attempt() -> None:
+        # A request that needs the result reads it then, and reports the outage.
+        with suppress(UnavailableError):
+            work()
+
+    thread = threading.Thread(target=attempt, daemon=True)
+    thread.start()
+    return thread
 
 
 def _entries(entities: list[Any], memberships: list[Any]) -> Iterator[Entry]:

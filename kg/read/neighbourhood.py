@@ -1,6 +1,7 @@
 """Entities' properties, and the links around them."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,11 +14,15 @@ from kg.store import Store
 from kg.values import as_number, as_texts
 
 Triple = tuple[str, Relation, str]
+# The relation's name, whether the link leads out, the id of its other end, and its properties.
+_End = tuple[str, bool, object, View]
 
 RELATIONS = {str(relation): relation for relation in Relation}
+# Of edges, and of properties: about 200 MB. Past it, they are forgotten and read again.
+MAX_KNOWN = 300_000
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Edge:
     """A link as seen from one of its ends."""
 
@@ -58,15 +63,52 @@ def properties_of_entities(store: Store, ids: Sequence[str]) -> dict[str, View]:
     return {entity_id: {} for entity_id in ids} | {row["id"]: row for row in rows}
 
 
+def properties_of_all(store: Store, pieces: Iterable[list[str]]) -> Callable[[str], View] | None:
+    """None if there are too many to keep."""
+    found: dict[str, View] = {}
+    size = 0
+    for ids in pieces:
+        found |= (read := properties_of_entities(store, ids))
+        if (size := size + sum(map(len, read.values()))) > MAX_KNOWN:
+            return None
+    return lambda entity_id: found.get(entity_id, {})
+
+
 def edges_of_entities(store: Store, catalogue: Catalogue, ids: Sequence[str]) -> dict[str, list[Edge]]:
+    ends: dict[str, list[_End]] = {entity_id: [] for entity_id in ids}
+    for own, name, out, other_id, properties in store.read(query("edges_of_entities"), ids=list(ids))[0][
+        "rows"
+    ]:
+        ends[own].append((name, out, other_id, properties))
+    return {own: _edges(own, around, catalogue) for own, around in ends.items()}
+
+
+def edges_of_all(
+    store: Store, catalogue: Catalogue, pieces: Iterable[list[str]]
+) -> Callable[[str], list[Edge]] | None:
+    """Each link is read once, and an entity's are put in order when asked for. None if there are too many."""
+    ends: defaultdict[str, list[_End]] = defaultdict(list)
+    size = 0
+    for ids in pieces:
+        for name, properties, heads, tails in store.read(query("links_from_entities"), ids=ids)[0]["rows"]:
+            if (size := size + 2 * len(heads)) > MAX_KNOWN:
+                return None
+            for head, tail in zip(heads, tails, strict=True):
+                if isinstance(tail, str):
+                    ends[head].append((name, True, tail, properties))
+                    ends[tail].append((name, False, head, properties))
+    return lambda own: _edges(own, ends.get(own, ()), catalogue)
+
+
+def _edges(own: str, ends: Iterable[_End], catalogue: Catalogue) -> list[Edge]:
     """A link from a figure to itself is listed twice, as leading out and in."""
-    found: dict[str, dict[tuple[object, ...], Edge]] = {entity_id: {} for entity_id in ids}
-    rows = store.read(query("edges_of_entities"), ids=list(ids))[0]["rows"]
-    for own, name, out, other_id, properties in rows:
-        if name in RELATIONS and isinstance(other_id, str):
-            for outgoing in (True, False) if own == other_id else (out,):
-                found[own][name, outgoing, other_id] = Edge(RELATIONS[name], outgoing, other_id, properties)
-    return {own: in_order(edges.values(), catalogue) for own, edges in found.items()}
+    edges = [
+        Edge(RELATIONS[name], outgoing, other_id, properties)
+        for name, out, other_id, properties in ends
+        if name in RELATIONS and isinstance(other_id, str)
+        for outgoing in ((True, False) if own == other_id else (out,))
+    ]
+    return in_order(edges, catalogue)
 
 
 def in_order(edges: Iterable[Edge], catalogue: Catalogue) -> list[Edge]:

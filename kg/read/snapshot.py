@@ -3,19 +3,22 @@
 import threading
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Mapping, Sequence, Sized
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence, Sized
 from functools import partial
-from itertools import islice
+from itertools import count
 from typing import Any, Generic, Protocol, TypeVar, cast
 
 from kg.merge.claims import View
 from kg.ontology import Relation
 from kg.read.catalogue import Catalogue
 from kg.read.neighbourhood import (
+    MAX_KNOWN,
     Edge,
     Triple,
     all_links,
+    edges_of_all,
     edges_of_entities,
+    properties_of_all,
     properties_of_entities,
     values_of_property,
 )
@@ -24,9 +27,12 @@ from kg.store import Store
 Built = TypeVar("Built")
 Facts = TypeVar("Facts", bound=Sized)
 
-# Of edges, and of properties: about 200 MB. Past it, they are forgotten and read again.
-MAX_KNOWN = 300_000
-MAX_READ_AHEAD = 200
+# Does some work now, or in the background.
+Soon = Callable[[Callable[[], None]], None]
+
+LEAST_READS = 8
+# No other thread runs while the driver decodes an answer.
+ENTITIES_A_PIECE = 1000
 
 
 class FactsOf(Protocol[Facts]):
@@ -37,29 +43,46 @@ class FactsOf(Protocol[Facts]):
 
 
 class ByEntity(Generic[Facts]):
-    def __init__(self, catalogue: Catalogue, read: Callable[[list[str]], dict[str, Facts]]) -> None:
+    """Entities are read as they are asked for, until that has cost about as much as reading them all."""
+
+    def __init__(
+        self,
+        catalogue: Catalogue,
+        read: Callable[[list[str]], dict[str, Facts]],
+        read_all: Callable[[Iterator[list[str]]], Callable[[str], Facts] | None],
+        soon: Soon,
+    ) -> None:
         self.known: dict[str, Facts] = {}
+        self._catalogue = catalogue
         self._read = read
-        self._unread = iter(catalogue)
+        self._read_all = read_all
+        self._soon = soon
+        self._any: Callable[[str], Facts] | None = None
         self._size = 0
-        self._reads = 0
+        self._reads = count()
 
     def at_hand(self, entity_id: str) -> Facts | None:
-        return self.known.get(entity_id)
+        facts = self.known.get(entity_id)
+        if facts is None and self._any and self._catalogue.get(entity_id):
+            facts = self.known[entity_id] = self._any(entity_id)
+        return facts
 
     def __call__(self, ids: Sequence[str]) -> list[Facts]:
-        known = self.known
-        if not (missing := {entity_id for entity_id in ids if entity_id not in known}):
-            return [known[entity_id] for entity_id in ids]
-        # A round trip costs as much as many entities, so the more reads there were, the more is read ahead.
-        unknown = (entry.id for entry in self._unread if entry.id not in known)
-        fresh = self._read([*missing.union(islice(unknown, min(self._reads, MAX_READ_AHEAD)))])
-        known |= fresh
-        self._reads += 1
-        self._size += sum(map(len, fresh.values()))
-        if self._size > MAX_KNOWN:
-            self.known, self._size, self._unread = {}, 0, iter(())
-        return [known[entity_id] for entity_id in ids]
+        found = {key: facts for key in ids if (facts := self.at_hand(key)) is not None}
+        if missing := {key for key in ids if key not in found}:
+            found |= (fresh := self._read([*missing]))
+            self.known |= fresh
+            self._size += sum(map(len, fresh.values()))
+            if self._size > MAX_KNOWN:
+                self.known, self._size = {}, 0
+            if next(self._reads) == LEAST_READS + len(self._catalogue) // ENTITIES_A_PIECE:
+                self._soon(self._read_the_rest)
+        return [found[key] for key in ids]
+
+    def _read_the_rest(self) -> None:
+        ids = [entry.id for entry in self._catalogue]
+        pieces = (ids[at : at + ENTITIES_A_PIECE] for at in range(0, len(ids), ENTITIES_A_PIECE))
+        self._any = self._read_all(pieces)
 
 
 class Snapshot(ABC):
@@ -94,11 +117,18 @@ class Snapshot(ABC):
 
 
 class LibrarySnapshot(Snapshot):
-    def __init__(self, store: Store, catalogue: Catalogue) -> None:
+    def __init__(self, store: Store, catalogue: Catalogue, soon: Soon) -> None:
         super().__init__(
             catalogue,
-            ByEntity(catalogue, partial(properties_of_entities, store)),
-            ByEntity(catalogue, partial(edges_of_entities, store, catalogue)),
+            ByEntity(
+                catalogue, partial(properties_of_entities, store), partial(properties_of_all, store), soon
+            ),
+            ByEntity(
+                catalogue,
+                partial(edges_of_entities, store, catalogue),
+                partial(edges_of_all, store, catalogue),
+                soon,
+            ),
         )
         self._store = store
 

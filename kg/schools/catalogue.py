@@ -53,6 +53,15 @@ class SchoolCatalogue(Catalogue):
     def has_own_link(self, key: str) -> bool:
         return key in self.links
 
+    @cached_property
+    def links_by_end(self) -> dict[str, list[str]]:
+        """The keys of the links that she holds or deleted, by each of their ends."""
+        links: defaultdict[str, list[str]] = defaultdict(list)
+        for key in {*self.links, *filter(self.hides, filter(is_link, self.hidden))}:
+            for end in set(ends_of(key)):
+                links[end].append(key)
+        return dict(links)
+
     def hides(self, key: str) -> bool:
         return self.hidden.get(key, ()) is None
 

@@ -20,6 +20,10 @@ class _Edition:
     snapshots: dict[str, Snapshot] = field(default_factory=dict)
     catalogues: dict[str, SchoolCatalogue] = field(default_factory=dict)
 
+    def catalogues_over(self, library: Snapshot) -> dict[str, SchoolCatalogue]:
+        same_names = self.library and self.library.catalogue is library.catalogue
+        return self.catalogues if same_names else {}
+
 
 class SchoolGraphs:
     def __init__(self, store: Store) -> None:
@@ -40,17 +44,27 @@ class SchoolGraphs:
         """The library's own snapshot for a school that holds nothing."""
         edition = self._edition
         if edition.library is not library:
-            same_names = edition.library and edition.library.catalogue is library.catalogue
-            edition = self._edition = _Edition(library, {}, edition.catalogues if same_names else {})
+            edition = self._edition = _Edition(library, {}, edition.catalogues_over(library))
         with self._reading[school]:
             if school not in edition.snapshots:
                 edition.snapshots[school] = self._snapshot(school, library, edition.catalogues)
             return edition.snapshots[school]
 
+    def read_changed(self, library: Snapshot) -> None:
+        """Read the schools that are in use and have changed, before anyone is given this `library`."""
+        edition = self._edition
+        for school, stamp in self.stamps(library).items():
+            if school in edition.snapshots and not self._is_read(school, stamp):
+                with self._reading[school]:
+                    self._snapshot(school, library, edition.catalogues_over(library))
+
+    def _is_read(self, school: str, stamp: str) -> bool:
+        return school in self._layers and self._layers[school][0] == stamp
+
     def _snapshot(self, school: str, library: Snapshot, catalogues: dict[str, SchoolCatalogue]) -> Snapshot:
         if (stamp := self.stamps(library).get(school)) is None:
             return library
-        if school not in self._layers or self._layers[school][0] != stamp:
+        if not self._is_read(school, stamp):
             self._layers[school] = (stamp, Layer.read(self._store.for_school(school)))
         layer = self._layers[school][1]
         if layer.is_empty:

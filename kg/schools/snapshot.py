@@ -1,11 +1,11 @@
 """The graph that a school sees. What she has not touched is the library's own object, and no copy."""
 
-from collections import ChainMap, defaultdict
+from collections import ChainMap
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from functools import partial
 from typing import Any, Generic, cast
 
-from kg.merge.claims import View, ends_of, is_link
+from kg.merge.claims import View, is_link
 from kg.read.neighbourhood import RELATIONS, Edge, Triple, in_order
 from kg.read.snapshot import Facts, FactsOf, Snapshot
 from kg.schools.catalogue import SchoolCatalogue
@@ -46,8 +46,8 @@ class SchoolSnapshot(Snapshot):
     def __init__(self, library: Snapshot, school: SchoolCatalogue) -> None:
         super().__init__(
             school,
-            Overlaid(library.properties, school.in_library, self._properties_over),
-            Overlaid(library.edges, school.in_library, self._edges_over),
+            Overlaid(library.properties, school.in_library, partial(_properties_over, school)),
+            Overlaid(library.edges, school.in_library, partial(_edges_over, school)),
         )
         self._library = library
         self._school = school
@@ -65,7 +65,7 @@ class SchoolSnapshot(Snapshot):
         return ChainMap(own, cast(dict[str, Any], library)) if own else library
 
     def links(self) -> Mapping[Triple, View]:
-        touched = sorted({*self._own_links, *self._school.reordering})
+        touched = sorted({*self._school.links_by_end, *self._school.reordering})
         changed = set(touched)
         links = {
             link: properties
@@ -78,43 +78,30 @@ class SchoolSnapshot(Snapshot):
                 links[head, edge.relation, tail] = edge.properties
         return links
 
-    def _properties_over(self, entity_id: str, beneath: View | None) -> View:
-        school = self._school
-        if not school.is_own(entity_id):
-            return {} if beneath is None else beneath
-        hidden = school.hidden.get(entity_id) or ()
-        return entity_over(beneath, school.entities[entity_id], hidden) | {"id": entity_id}
 
-    def _edges_over(self, entity_id: str, beneath: list[Edge] | None) -> list[Edge]:
-        school = self._school
-        if beneath is None and not school.get(entity_id):
-            return []
-        reordered = school.reordering and any(edge.other_id in school.reordering for edge in beneath or ())
-        if beneath is not None and entity_id not in self._own_links and not reordered:
-            return beneath
-        edges = {
-            (edge.relation, edge.outgoing, edge.other_id): edge
-            for edge in beneath or ()
-            if not school.hides(edge.other_id)
-        }
-        for key in self._own_links.get(entity_id, ()):
-            head, name, tail = key.split("\t")
-            for outgoing, other in [(True, tail)] * (head == entity_id) + [(False, head)] * (
-                tail == entity_id
-            ):
-                library_edge = edges.pop(place := (RELATIONS[name], outgoing, other), None)
-                if key in school.links:
-                    shown = library_edge.properties if library_edge and not school.hides(key) else None
-                    edges[place] = Edge(
-                        *place, link_over(shown, school.links[key], school.hidden.get(key) or ())
-                    )
-        return in_order(edges.values(), school)
+def _properties_over(school: SchoolCatalogue, entity_id: str, beneath: View | None) -> View:
+    if not school.is_own(entity_id):
+        return {} if beneath is None else beneath
+    hidden = school.hidden.get(entity_id) or ()
+    return entity_over(beneath, school.entities[entity_id], hidden) | {"id": entity_id}
 
-    @cached_property
-    def _own_links(self) -> dict[str, list[str]]:
-        """The keys of the links that she holds or deleted, by each of their ends."""
-        links: defaultdict[str, list[str]] = defaultdict(list)
-        for key in {*self._school.links, *filter(self._school.hides, filter(is_link, self._school.hidden))}:
-            for end in set(ends_of(key)):
-                links[end].append(key)
-        return dict(links)
+
+def _edges_over(school: SchoolCatalogue, entity_id: str, beneath: list[Edge] | None) -> list[Edge]:
+    if beneath is None and not school.get(entity_id):
+        return []
+    reordered = school.reordering and any(edge.other_id in school.reordering for edge in beneath or ())
+    if beneath is not None and entity_id not in school.links_by_end and not reordered:
+        return beneath
+    edges = {
+        (edge.relation, edge.outgoing, edge.other_id): edge
+        for edge in beneath or ()
+        if not school.hides(edge.other_id)
+    }
+    for key in school.links_by_end.get(entity_id, ()):
+        head, name, tail = key.split("\t")
+        for outgoing, other in [(True, tail)] * (head == entity_id) + [(False, head)] * (tail == entity_id):
+            library_edge = edges.pop(place := (RELATIONS[name], outgoing, other), None)
+            if key in school.links:
+                shown = library_edge.properties if library_edge and not school.hides(key) else None
+                edges[place] = Edge(*place, link_over(shown, school.links[key], school.hidden.get(key) or ()))
+    return in_order(edges.values(), school)

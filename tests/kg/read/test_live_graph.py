@@ -1,8 +1,10 @@
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from kg.read.snapshot import ByEntity
+from kg.read.live_graph import LiveGraph
 from tests.graphs import feed, follows
 
 
@@ -43,18 +45,46 @@ def test_the_watcher_finds_an_edit_before_anyone_asks(services, store, monkeypat
         assert any(time.sleep(0.02) or services.catalogue().named("Wing") for _ in range(1000))
 
 
-def test_reading_ahead_saves_round_trips_and_memory_is_bounded(services, monkeypatch):
-    services.ingest(feed(*(follows(f"A{n}", f"B{n}") for n in range(50))))
-    ids, reads = [entry.id for entry in services.catalogue()][::-1], []
+def test_after_some_reads_all_are_read_at_once_unless_they_are_too_many(services, store, monkeypatch):
+    services.ingest(feed(follows("A0", "A0"), *(follows(f"A{n}", f"A{n // 2}") for n in range(1, 30))))
+    store.write("MATCH (move:Move {name: 'A3'}) CREATE (move)-[:FOLLOWED_BY]->(move)-[:LIKES]->(:Entity)")
+    monkeypatch.setattr("kg.read.snapshot.ENTITIES_A_PIECE", 20)
+    ids, reads, read = [entry.id for entry in services.catalogue()][::-1], [], store.read
+    monkeypatch.setattr(store, "read", lambda text, **named: reads.append(text) or read(text, **named))
 
-    def read(wanted):
-        reads.append(wanted)
-        return {each: each for each in wanted}
+    for kind in ("edges", "properties"):
+        expected, facts = (
+            getattr(LiveGraph(store).current(), kind)(ids),
+            getattr(LiveGraph(store).current(), kind),
+        )
+        reads.clear()
+        assert [facts([each])[0] for each in ids] == expected
+        assert len(reads) < 15
+        with monkeypatch.context() as small:
+            for module in ("snapshot", "neighbourhood"):
+                small.setattr(f"kg.read.{module}.MAX_KNOWN", 20)
+            facts = getattr(LiveGraph(store).current(), kind)
+            assert [facts([each])[0] for each in ids] == expected
+            assert sum(facts.at_hand(each) is not None for each in ids) < 15
 
-    facts = ByEntity(services.catalogue(), read)
-    assert [facts([each])[0] for each in ids] == ids
-    assert (reads[0], len(reads) < 20) == (ids[:1], True)
-    monkeypatch.setattr("kg.read.snapshot.MAX_KNOWN", 100)
-    facts = ByEntity(services.catalogue(), read)
-    assert [facts([each])[0] for each in ids] == ids
-    assert len(facts.known) < 10
+
+def test_in_a_server_a_write_is_seen_at_once_and_holds_up_no_reader(services, monkeypatch):
+    monkeypatch.setattr("kg.read.live_graph.WATCH_SECONDS", 600)
+    monkeypatch.setattr("kg.read.live_graph.MAX_AGE_SECONDS", 600)
+    services.catalogue()
+    asked, answered, version = threading.Event(), threading.Event(), services.store.version
+
+    def slowly():
+        asked.set()
+        answered.wait(20)
+        return version()
+
+    monkeypatch.setattr(services.store, "version", slowly)
+    with services.watching_graph(), ThreadPoolExecutor(1) as meanwhile:
+        writing = meanwhile.submit(services.ingest, feed(follows("Whisk", "Wing")))
+        assert asked.wait(20)
+        at_hand = services.graph_at_hand()
+        answered.set()
+        writing.result()
+        assert not at_hand.catalogue.named("Wing")
+        assert services.graph_at_hand().catalogue.named("Wing")
