@@ -72,9 +72,9 @@ def _directly(
 
 def resolve_info(
     schema: graphql.GraphQLSchema, node: graphql.FieldNode, answer: Answer
-) -> graphql.GraphQLResolveInfo:
+) -> graphql.GraphQLResolveInfo[object]:
     """As much of it as Strawberry's wrappers and introspection read."""
-    known = {
+    known: dict[str, Any] = {
         "schema": schema,
         "field_name": node.name.value,
         "context": answer.context,
