@@ -142,7 +142,8 @@ def test_an_outage_does_not_tell_the_caller_where_the_database_is(graphql, servi
     def lost(*_, **__):
         raise ServiceUnavailable
 
-    monkeypatch.setattr(services.store._driver, "session", lost)
+    assert services.store.read("RETURN 1")
+    monkeypatch.setattr("neo4j.BoltDriver.session", lost)
     answer = graphql.ask('{ search(text: "x") { score } }')
     assert code_of(answer) == "UNAVAILABLE"
     assert "bolt:" not in str(answer)

@@ -24,7 +24,6 @@ from motion.choreography.training.evaluation import search_loss_weights
 from motion.formats.aistpp import parse_name
 from motion.learning.search import Method
 from motion.load.training.runs import search_on_aistpp
-from runtime import parallel
 from runtime.errors import BadInputError
 from runtime.parallel import QUIET, SETTING, parallel_map
 from runtime.workspace import Workspace
@@ -90,8 +89,10 @@ if __name__ == "__main__":
     alone = work(folder, "alone")
     os.environ[SETTING] = "127.0.0.1:6379"
     assert len(set(parallel_map(meet, [folder] * 2)) - {os.getpid()}) == 2
+    # Imported by now, with the settings that keep it quiet.
+    ray = sys.modules["ray"]
     # A search that did not use the cluster would also give the same result.
-    with mock.patch("runtime.parallel._on_cluster", wraps=parallel._on_cluster) as sent:
+    with mock.patch.object(ray, "put", wraps=ray.put) as sent:
         for together, single in zip(work(folder, "together"), alone, strict=True):
             assert together == single, f"{together}\n{single}"
     assert sent.call_count == 4

@@ -5,7 +5,8 @@ import sys
 import numpy as np
 import pytest
 
-from runtime.text_encoder import DIMENSIONS, encode_texts
+from runtime.registry import shared_model
+from runtime.text_encoder import DIMENSIONS, MODEL, encode_texts
 from runtime.workspace import Workspace
 
 TEXTS = ["a turn on one leg", "spinning on a single foot", "a tax return", "a turn on one leg"]
@@ -54,7 +55,7 @@ def test_a_model_on_disk_is_loaded_without_the_network(warm, monkeypatch):
     def refuse(*arguments, **named):
         pytest.fail("the network was used")
 
-    monkeypatch.setattr("runtime.registry._loaded", {})
+    shared_model(MODEL, lambda: None, version="another, so that the real one is loaded again")
     monkeypatch.setattr("socket.getaddrinfo", refuse)
     monkeypatch.setattr("socket.socket.connect", refuse)
     assert encode_texts(["a new text"], warm[0]).shape == (1, DIMENSIONS)

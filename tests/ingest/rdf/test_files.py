@@ -153,7 +153,8 @@ def test_an_unchanged_file_is_not_parsed_again_and_a_changed_one_is(database, ru
     file.write_text(ONTOLOGY)
     assert run("ingest", "rdf", file, "--json").json["created"] == len(CLAIMS)
     with monkeypatch.context() as patch:
-        patch.delattr("ingest.rdf.dump._parse")
+        # Any triple that is read is now one too many.
+        patch.setattr("ingest.rdf.dump.MAX_MEGABYTES_USED", 0)
         assert run("ingest", "rdf", file, "--json").json["unchanged"] == len(CLAIMS)
     file.write_text(ONTOLOGY.replace(":BoxStep a :DanceMove .", ""))
     assert run("ingest", "rdf", file, "--json").json["removed"] == 2

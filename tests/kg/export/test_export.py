@@ -1,5 +1,6 @@
 import csv
 import io
+from types import SimpleNamespace
 
 import networkx
 import pytest
@@ -109,10 +110,10 @@ def test_no_export_holds_a_path_or_the_ledger(graph, run, tmp_path):
     assert not any(tmp_path.name in text or "checksums" in text for text in texts)
 
 
-@given(st.lists(st.text(st.sampled_from('=+-@a;,\t\r\n" '), max_size=8), min_size=2, max_size=3))
-def test_no_cell_is_a_formula_with_any_separator(cells):
+@given(*[st.text(st.sampled_from('=+-@a;,\t\r\n" '), max_size=8)] * 2)
+def test_no_cell_is_a_formula_with_any_separator(source, credit):
     file = io.BytesIO()
-    tables._write(file, ["a"], [cells])
+    tables.write_sources(SimpleNamespace(credits={source: credit}), file)
     for separator in ",;\t":
         rows = csv.reader(io.StringIO(file.getvalue().decode("utf-8-sig"), newline=""), delimiter=separator)
         assert not any(cell.startswith(tuple("=+-@")) for row in rows for cell in row)

@@ -70,7 +70,7 @@ def studio(services):
 def test_words_find_an_unlabelled_recording_and_a_recording_finds_its_move(
     studio, run, graphql, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(pictures, "_load_model", lambda: pytest.fail("there is no picture to encode"))
+    monkeypatch.setattr(pictures, "shared_model", lambda *_: pytest.fail("there is no picture to encode"))
     train(studio, Settings(width=32, epochs=10, path_steps=5))
     stranger = clip.turn(dance(2, bpm=100), 90)
     ingest(studio, "later", [take(studio, "IMG_9", stranger), take(studio, "still", standing())])
@@ -154,7 +154,7 @@ def test_pictures_are_matched_by_name_encoded_once_and_bad_ones_named(
     assert images(studio).keys() == {"resource:motion/IMG_1110", MOVES[1].key}
     assert np.dot(*images(studio).values()) < 0.95
 
-    monkeypatch.setattr(pictures, "_encode", lambda _: pytest.fail("it was encoded before"))
+    monkeypatch.setattr(pictures, "shared_model", lambda *_: pytest.fail("it was encoded before"))
     assert run("pictures", folder / "IMG_1110.mp4", "--json").json["unchanged"] == 1
     mutation = 'mutation($f: [Upload!]!) { addPictures(files: $f, of: "Tap") { id } }'
     files = {"f": [folder / "Pirouette.JPG"]}

@@ -45,8 +45,7 @@ def names_in(routine):
     return [step["name"] for phrase in routine["phrases"] for step in phrase["steps"]]
 
 
-def test_a_song_becomes_motion_with_no_style_and_no_database(run, song, tmp_path, monkeypatch):
-    monkeypatch.setattr("teach.services.Services._connect", lambda _: pytest.fail("a database was opened"))
+def test_a_song_becomes_motion_with_no_style_and_no_database(run, song, tmp_path):
     made = run("choreograph", song, "-o", tmp_path / "a.npz", "--json").json
     assert made["bpm"] == pytest.approx(PIECE.bpm, abs=0.3) and 0 < made["peak_load"] <= 100
     np.testing.assert_allclose(made["beats"], PIECE.edges[:-1], atol=0.04)
@@ -70,6 +69,7 @@ def test_a_song_becomes_motion_with_no_style_and_no_database(run, song, tmp_path
         assert all((a["name"], a["cue"]) != (b["name"], b["cue"]) for a, b in pairwise(phrase["steps"]))
     assert "Pop basic 3" in run("routine", "export", easy["id"]).out
     assert [each["id"] for each in run("routine", "list", "--json").json] == [easy["id"], made["id"]]
+    assert (tmp_path / "home" / "routines").exists() and not list(tmp_path.glob("home/db/*/password"))
 
 
 def test_undo_goes_back_change_by_change_and_leaves_the_name(run, song, workspace):
