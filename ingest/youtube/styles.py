@@ -109,12 +109,22 @@ class StyleReader:
         beside_figure = any(0 < abs(move.first - hit.first) + abs(move.end - hit.end) < 12 for move in own)
         return framed or heads_title or beside_figure
 
+    def _is_of_another_school(self, hit: Hit, phrase: Phrase) -> bool:
+        before = phrase.form(hit.first - 1)
+        if before in ("style", "rhythm") and phrase.form(hit.first - 2) == "american":
+            return True
+        # "Rumba cubana" is another rumba, but "Rumba Cuban Rock" is a figure of this one.
+        return before in _OTHER_SCHOOL or (
+            phrase.form(hit.end) in _OTHER_SCHOOL
+            and all(
+                other.first != hit.end or other.end == hit.end + 1
+                for other in self._finder.hits(phrase, lambda entry: entry.entity_class is not STYLE)
+            )
+        )
+
     def _meaning(self, hit: Hit, phrase: Phrase, video: Video) -> set[str]:
         styles = {entry.id for entry in hit.entries}
-        before = phrase.form(hit.first - 1)
-        if _OTHER_SCHOOL & {before, phrase.form(hit.end)} or (
-            before in ("style", "rhythm") and phrase.form(hit.first - 2) == "american"
-        ):
+        if self._is_of_another_school(hit, phrase):
             return set()
         said = phrase.mended_name(hit)
         # An "International Tango Festival" is Argentine, and so is the waltz that is danced at one.

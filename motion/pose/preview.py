@@ -52,7 +52,9 @@ def preview(video: Path, sheet: Path, dancer: int | None = None) -> Preview:
         for frame, (_, picture) in enumerate(opened.pictures(LOOKS_A_SECOND)):
             if frame in chosen:
                 page.paste(_overlay(picture, sighting, frame), (_CELL[0] * chosen.index(frame), 0))
-    _paste_poses(page, motion, (sighting.seconds[chosen] * FPS).round().astype(int).tolist())
+    # The last picture may fall between the motion's last frame and the next.
+    frames = np.minimum((sighting.seconds[chosen] * FPS).round(), len(motion.joints) - 1)
+    _paste_poses(page, motion, frames.astype(int).tolist())
     page.save(sheet)
     shares = (motion.confidence >= SEEN).mean(axis=0).tolist()
     return Preview(

@@ -12,7 +12,7 @@ from kg.read.catalogue import Catalogue, Entry
 FIGURES = {
     "Waltz": "Natural Turn; Reverse Turn; Natural Spin Turn; Whisk; Wing; Chassé from Promenade Position",
     "Quickstep": "Natural Turn; Rumba Cross; Quarter Turn to Right; Back Lock; Natural Turn and Back Lock",
-    "Rumba": "New York LSP; New York RSP; Fan; Open Hip Twist; Closed Hip Twist; Spot or Switch Turn (Lady to R)",
+    "Rumba": "New York LSP; New York RSP; Cuban Rock; Fan; Open Hip Twist; Closed Hip Twist; Spot or Switch Turn (Lady to R)",
     "Tango": "Walk; Progressive Link",
     "Argentine Tango": "Boleo; Forward Ocho; Back Ocho; Floreo",
     "Lock": "Scooby Doo",
@@ -61,6 +61,7 @@ def links(title, description="", **known):
             "Quickstep: Natural Turn, Back Lock",
             "quickstep/natural-turn quickstep/back-lock quickstep/natural-turn-and-back-lock",
         ),
+        ("Rumba Cuban Rock", "rumba/cuban-rock"),
         ("Rumba New York LSP", "rumba/new-york-lsp"),
         ("Rumba switch turn", "rumba/spot-or-switch-turn-lady-to-r"),
         ("Quickstep Rumba Cross and Fan", "quickstep/rumba-cross"),

@@ -94,7 +94,9 @@ def test_a_picture_that_is_cut_off_gives_the_arms_and_claims_no_legs(tmp_path, r
 
 
 def test_preview_draws_a_sheet_and_says_what_was_seen(tmp_path, run):
-    video = write_video(tmp_path / "a.mp4", solo(STEPS[:40]))
+    # At this rate, the last picture comes after the motion's last frame.
+    pictures = [picture for picture in solo(STEPS[:40]) for _ in range(2)]
+    video = write_video(tmp_path / "a.mp4", pictures, fps=60)
     result = run("pose", "preview", video, "-o", tmp_path / "sheet.png", "--json").json
     assert result["seen"]["left_knee"] > 0.9
     assert np.asarray(Image.open(tmp_path / "sheet.png")).std(axis=1).min(axis=1)[[150, 450, 750]].all()
