@@ -3,11 +3,12 @@ PYTHON ?= python3
 BIN := .venv/bin
 UV := UV_SYSTEM_CERTS=1 .uv/bin/uv
 COMPILE := $(UV) pip compile --quiet --python-version 3.11 --no-header --no-annotate
-# Tests start many short processes, which gain from cached bytecode and from Java's quick compiler alone.
-QUICK_START := PYTHONDONTWRITEBYTECODE= JAVA_TOOL_OPTIONS=-XX:TieredStopAtLevel=1
+# Tests start many short processes, which gain from cached bytecode and from a Java that is quick to start.
+QUICK_START := PYTHONDONTWRITEBYTECODE= \
+	JAVA_TOOL_OPTIONS="-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"
 PLATFORMS := aarch64-apple-darwin x86_64-pc-windows-msvc x86_64-manylinux_2_34 aarch64-manylinux_2_34
 
-.PHONY: setup demo test benchmarks lint lock platforms
+.PHONY: setup demo test lint lock platforms
 
 setup:
 	@$(PYTHON) install.py --dev
@@ -18,10 +19,7 @@ demo:
 	$(BIN)/dancekg demo $(if $(DB),--db $(DB)) $(if $(PORT),--port $(PORT))
 
 test: setup
-	$(QUICK_START) OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
-
-benchmarks:
-	@$(MAKE) test ARGS="-m benchmarks --dist load tests/benchmarks"
+	$(QUICK_START) OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
 
 lint: setup
 	$(BIN)/ruff check .

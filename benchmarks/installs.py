@@ -4,15 +4,16 @@ python benchmarks/installs.py python3.11 python3.12 [--uv PATH]
 
 Each Python gets a new environment. uv fills it with the dependencies, which is quick, and pip installs
 DanceKG. One of the two forms, in turn, starts from an empty workspace; the other takes that one over.
+With --tiny there is only the wheel, with this environment's packages and built web app, and no training.
 """
 
-import argparse
 import json
 import os
 import re
 import shutil
 import subprocess
 import sys
+import sysconfig
 import tempfile
 import time
 from pathlib import Path
@@ -20,7 +21,8 @@ from pathlib import Path
 import httpx
 
 from benchmarks.traffic import serving
-from benchmarks.workbench import work_in
+from benchmarks.workbench import TINY, argument_parser, sized, work_in
+from motion.music.synthesis import Piece
 
 ROOT = Path(__file__).resolve().parent.parent
 RECOMMEND = '{ recommendations(move: "Natural Turn", style: "Waltz") { name } }'
@@ -47,8 +49,13 @@ def run_demo(environment: Path) -> None:
     dancekg = environment / "bin" / "dancekg"
     found = call(environment / "bin" / "python", "-c", "import cypher; print(cypher.FOLDER)")
     assert Path(found.strip()).is_relative_to(environment), found
+    routine = sized(Path(os.environ["DANCEKG_HOME"], "demo", "routine.bvh"), Path("routine.bvh"))
+    if TINY:
+        Path("song.wav").write_bytes(Piece(form="A").wav())
+        call(dancekg, "ingest", "starter")
+        call(dancekg, "choreograph", "song.wav", "--style", "House", "-o", routine)
     with (
-        serving([dancekg, "demo", "--port", "0"]) as server,
+        serving([dancekg, sized("demo", "serve"), "--port", "0"]) as server,
         httpx.Client(trust_env=False, timeout=60) as http,
     ):
         site = server.url.removesuffix("/graphql")
@@ -59,22 +66,25 @@ def run_demo(environment: Path) -> None:
         assert http.post(server.url, json={"query": RECOMMEND}, headers=token).json()["data"][
             "recommendations"
         ]
-        routine = Path(os.environ["DANCEKG_HOME"], "demo", "routine.bvh")
         assert json.loads(call(dancekg, "load", routine, "--json"))[0]["score"] > 0
         assert json.loads(call(dancekg, "recognize", routine, "--json"))[0]["confidence"] > 0
     call(dancekg, "db", "stop")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("pythons", nargs="+")
-    parser.add_argument("--uv", default=str(Path(sys.executable).with_name("uv")))
+    parser = argument_parser(__doc__)
+    parser.add_argument("pythons", nargs="*", default=[sys.executable])
+    parser.add_argument("--uv", default=str(ROOT / ".uv" / "bin" / "uv"))
     options = parser.parse_args()
     os.environ.pop("PYTHONPATH", None)
+    os.environ.setdefault("UV_SYSTEM_CERTS", "1")
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch).resolve()
         commit_working_tree(folder / "source")
         os.chdir(folder)
+        if TINY:
+            shutil.copytree(ROOT / "api" / "static", folder / "source" / "api" / "static")
+            os.environ["HATCH_BUILD_NO_HOOKS"] = "1"
         call(options.uv, "build", "--wheel", "--python", sys.executable, "--out-dir", "dist", "source")
         (wheel,) = folder.glob("dist/*.whl")
         print(f"{wheel.name}: {wheel.stat().st_size / 2**20:.1f} MB", flush=True)
@@ -83,11 +93,15 @@ def main() -> None:
             environment = folder / f"environment-{number}"
             work_in(folder / f"home-{number}")
             inside = ("--python", environment / "bin" / "python")
-            call(options.uv, "venv", "--python", python, "--seed", environment)
-            call(options.uv, "pip", "install", *inside, wheel)
-            for form, source in forms[:: -1 if number % 2 else 1]:
-                call(options.uv, "pip", "uninstall", *inside, "dancekg")
-                call(inside[1], "-m", "pip", "install", source)
+            call(options.uv, "venv", "--python", python, *sized(["--seed"], []), environment)
+            call(options.uv, "pip", "install", *inside, wheel, *sized([], ["--no-deps"]))
+            for form, source in forms[: sized(2, 1)][:: -1 if number % 2 else 1]:
+                if TINY:
+                    (packages,) = environment.glob("lib/*/site-packages")
+                    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+                else:
+                    call(options.uv, "pip", "uninstall", *inside, "dancekg")
+                    call(inside[1], "-m", "pip", "install", source)
                 started = time.monotonic()
                 run_demo(environment)
                 version = call(inside[1], "--version").strip()

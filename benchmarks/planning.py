@@ -3,7 +3,6 @@
 python benchmarks/planning.py [--figures 12500 | --tiny] [--db embedded|neo4j]
 """
 
-import argparse
 import csv
 import random
 import statistics
@@ -14,12 +13,12 @@ from pathlib import Path
 import httpx
 
 from benchmarks.traffic import serving
-from benchmarks.workbench import DANCEKG, command, work_in, write_syllabus
+from benchmarks.workbench import DANCEKG, argument_parser, command, sized, work_in, write_syllabus
 from dancekg.wiring import open_services
 from teach.learners import classes, practice, roster
 from teach.viewer import OWNER
 
-LEARNERS, RESULTS_EACH, REQUESTS = 30, 100, 25
+LEARNERS, RESULTS_EACH, REQUESTS = 30, sized(100, 2), sized(25, 2)
 RESTRICTIONS = ("sore knee", "no jumps", "asthma", "sprained wrist", "bad back", "nut allergy")
 ITEMS = "summary problems { message } items { name minutes load why cues watchFor resources { name } }"
 PLAN = "plan(move: $move, style: $style, minutes: 45, %s) { " + ITEMS + " }"
@@ -90,15 +89,14 @@ def time_queries(
                 f"{name:28} median {statistics.median(times):5.0f} ms, worst {max(times):5.0f} ms", flush=True
             )
         command("cypher", "--write", "CREATE (:Move {name: 'Added'})")
-        time.sleep(3)
+        time.sleep(sized(3, 0))
         print(f"{'a plan 3 s after an edit':28} {milliseconds(QUERIES['plan, any style'], own):6.0f} ms")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--figures", type=int, default=12_500)
+    parser = argument_parser(__doc__)
+    parser.add_argument("--figures", type=int, default=sized(12_500, 300))
     parser.add_argument("--db", default="embedded")
-    parser.add_argument("--tiny", dest="figures", action="store_const", const=300)
     options = parser.parse_args()
     chance = random.Random(0)
     with tempfile.TemporaryDirectory() as folder:

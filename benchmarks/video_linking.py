@@ -9,8 +9,6 @@ import csv
 import hashlib
 import json
 import os
-import subprocess
-import sys
 import tempfile
 import time
 from collections import Counter
@@ -19,7 +17,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from benchmarks.workbench import argument_parser
+from benchmarks.workbench import argument_parser, command, work_in
 from ingest.youtube.addresses import video_id_in
 from ingest.youtube.video import ID_PREFIX
 
@@ -46,23 +44,12 @@ def halves(videos: Path) -> dict[str, set[str]]:
 def empty_graph() -> Iterator[Callable[..., Any]]:
     """The command line, on a workspace of its own."""
     with tempfile.TemporaryDirectory() as home:
-        environment = {
-            name: value
-            for name, value in os.environ.items()
-            if not name.startswith(("NEO4J_", "DANCEKG_", "YOUTUBE_"))
-        }
-        environment |= {"DANCEKG_HOME": home, "DANCEKG_LINGER_SECONDS": "30"}
-
-        def dancekg(*arguments: str | Path) -> Any:
-            command = [Path(sys.executable).with_name("dancekg"), *arguments, "--json"]
-            return json.loads(
-                subprocess.run(command, env=environment, check=True, stdout=subprocess.PIPE).stdout
-            )
-
+        work_in(home)
+        command("db", "start")
         try:
-            yield dancekg
+            yield lambda *arguments: json.loads(command(*arguments, "--json"))
         finally:
-            dancekg("db", "stop")
+            command("db", "stop")
 
 
 def ballroom(data: Path) -> dict[str, dict[str, str]]:

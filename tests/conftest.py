@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import socket
 import threading
@@ -16,6 +17,7 @@ from kg.local.server import LocalServer
 from kg.store import Store
 from runtime.workspace import Workspace
 from teach.services import Services
+from teach.state.opening import open_state
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -78,15 +80,50 @@ def pytest_collection_modifyitems(items):
     items[:] = [
         item for item in items if not (item.get_closest_marker("one_engine") and engine(item) == "neo4j")
     ]
+    # Together at the start, they fall to one worker, and the other never has to start Neo4j.
+    items.sort(key=lambda item: not re.search("neo4j|api_speed", item.name))
 
 
 @pytest.fixture(params=["embedded", "neo4j"])
 def database(request, database_servers):
     """The address of an empty database, once for each engine unless the test is marked `one_engine`."""
-    address = database_servers(request.param).address()
+    return empty(database_servers(request.param).address())
+
+
+def empty(address):
     with Store.connect(address) as store:
         store.write("MATCH (node) DETACH DELETE node")
     return address
+
+
+def settings_for(address):
+    return {
+        f"NEO4J_{name.upper()}": getattr(address, name)
+        for name in ("uri", "username", "password", "database")
+    }
+
+
+@pytest.fixture(scope="session")
+def shared_cache(tmp_path_factory):
+    """One for all workers, so that the starter's descriptions are encoded once."""
+    own = tmp_path_factory.getbasetemp()
+    (folder := (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "cache").mkdir(exist_ok=True)
+    return folder
+
+
+def share_cache(home, cache):
+    workspace = Workspace.open(home)
+    if not (home / "cache").exists():
+        (home / "cache").symlink_to(cache)
+    return workspace
+
+
+@pytest.fixture(scope="session")
+def empty_state(tmp_path_factory):
+    """Copying it is quicker than running every migration for each test."""
+    workspace = Workspace.open(tmp_path_factory.mktemp("state"))
+    open_state(workspace).dispose()
+    return workspace.root / "state" / "state.sqlite"
 
 
 @pytest.fixture
@@ -95,7 +132,9 @@ def workspace(tmp_path):
 
 
 @pytest.fixture
-def services(workspace, database):
+def services(workspace, database, empty_state):
+    if not (state := workspace.folder("state") / empty_state.name).exists():
+        shutil.copy(empty_state, state)
     with closing(Services(workspace, lambda: nullcontext(database))) as services:
         yield services
 
@@ -123,9 +162,8 @@ def run(request, capsys, monkeypatch):
     from dancekg.cli import main
 
     if "database" in request.fixturenames:
-        address = request.getfixturevalue("database")
-        for name in ("uri", "username", "password", "database"):
-            monkeypatch.setenv(f"NEO4J_{name.upper()}", getattr(address, name))
+        for name, value in settings_for(request.getfixturevalue("database")).items():
+            monkeypatch.setenv(name, value)
 
     def run(*arguments):
         capsys.readouterr()

@@ -1,4 +1,4 @@
-"""So that no benchmark rots, each has to start. `make benchmarks` also runs each at its tiny size."""
+"""So that no benchmark rots, each runs to its end at its tiny size."""
 
 import multiprocessing
 import os
@@ -12,7 +12,7 @@ import pytest
 
 from benchmarks.workbench import DANCEKG, write_syllabus
 from tests.benchmarks.running import run_script
-from tests.conftest import need
+from tests.conftest import empty, need, settings_for
 
 BENCHMARKS = Path(__file__).parents[2] / "benchmarks"
 RUNS = [
@@ -29,6 +29,7 @@ RUNS = [
     "drawn",
     "every_interface commands",
     "ingest_speed peer",
+    "installs",
     "kills",
     "link_prediction {frozen}",
     "link_prediction_ablations {frozen} baselines",
@@ -58,9 +59,9 @@ RUNS = [
     "video_linking {data}",
     "web",
 ]
-NEEDS = {"api_speed": ("java", "mvn", "npm"), "ingest_speed": ("java", "mvn"), "web": ("chromium",)}
-# One mounts a disk, and the other installs some gigabytes twice. They only have to start.
-STARTED_ONLY = ["full_disk", "installs"]
+NEEDS = {"api_speed": ("npm",), "web": ("chromium",)}
+# The rest borrow the tests' embedded database. None is for those that have to start their own.
+DATABASES = {"api_speed": "neo4j", "ingest_speed": None, "kills": None, "schools": None}
 SCRIPTS = sorted(file.stem for file in BENCHMARKS.glob("*.py") if '"__main__"' in file.read_text())
 REPEATED = "gBR_sBM_*_ch01.pkl"
 PAIRED = ("gJS_sBM_cAll_d01_mJS0_ch04", "gHO_sBM_cAll_d21_mHO5_ch02")
@@ -70,7 +71,14 @@ PAIRED = ("gJS_sBM_cAll_d01_mJS0_ch04", "gHO_sBM_cAll_d21_mHO5_ch02")
 def processes():
     context = multiprocessing.get_context("forkserver")
     context.set_forkserver_preload(
-        ["torch._dynamo", "sklearn.linear_model", "sentence_transformers", "api.server"]
+        [
+            "torch._dynamo",
+            "sklearn.linear_model",
+            "sentence_transformers",
+            "api.server",
+            "dancekg.cli",
+            "tests.conftest",
+        ]
     )
     return context
 
@@ -89,42 +97,43 @@ def aistpp(shared_data, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def frozen(aistpp, tmp_path_factory):
+def frozen(aistpp, tmp_path_factory, database_servers):
     folder = tmp_path_factory.mktemp("frozen")
     write_syllabus(folder / "sheet.csv", 100, random.Random(0))
-    settings = {
-        name: value for name, value in os.environ.items() if not name.startswith(("NEO4J_", "DANCEKG_"))
-    }
+    settings = {name: value for name, value in os.environ.items() if not name.startswith("DANCEKG_")}
+    settings |= settings_for(empty(database_servers("embedded").address())) | {"DANCEKG_HOME": "home"}
     for arguments in (["ingest", "syllabus", "sheet.csv"], ["ingest", "aistpp", aistpp], ["freeze", "graph"]):
-        subprocess.run([DANCEKG, *arguments], cwd=folder, env=settings | {"DANCEKG_HOME": "home"}, check=True)
+        subprocess.run([DANCEKG, *arguments], cwd=folder, env=settings, check=True)
     return folder / "graph"
 
 
-def output_of(name, arguments, processes, log):
-    process = processes.Process(
-        target=run_script, args=(BENCHMARKS / f"{name}.py", arguments, dict(os.environ), log)
-    )
+def test_no_benchmark_is_left_out():
+    assert set(SCRIPTS) == {line.split()[0] for line in RUNS} | {"full_disk"}
+
+
+def test_the_full_disk_trial_runs_to_its_end():
+    need("unshare")
+    # Only these processes see the disk that it mounts.
+    command = ["unshare", "--map-root-user", "--mount", sys.executable, BENCHMARKS / "full_disk.py", "--tiny"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("line", RUNS, ids=lambda line: line.split()[0])
+def test_it_runs_to_its_end(line, processes, database_servers, shared_cache, request, tmp_path):
+    name, *words = line.split()
+    script, log = BENCHMARKS / f"{name}.py", tmp_path / "log"
+    need(*NEEDS.get(name, ()))
+    if "DANCEKG_TEST_DATA" in script.read_text() or name == "textbooks_recall":
+        request.getfixturevalue("shared_data")
+    fixtures = {"data": "shared_data", "scratch": "tmp_path", "aistpp": "aistpp", "frozen": "frozen"}
+    folders = {each: request.getfixturevalue(fixtures[each]) for each in fixtures if f"{{{each}}}" in line}
+    arguments = [*(word.format_map(folders) for word in words), "--tiny"]
+    lent = None
+    if engine := DATABASES.get(name, "embedded"):
+        server = database_servers(engine)
+        lent = server.address(), server.status(), shared_cache
+    process = processes.Process(target=run_script, args=(script, arguments, dict(os.environ), log, lent))
     process.start()
     process.join()
-    assert process.exitcode == 0, log.read_text()[-3000:]
-    return log.read_text()
-
-
-def test_no_benchmark_is_left_out():
-    assert set(SCRIPTS) == {line.split()[0] for line in RUNS + STARTED_ONLY}
-
-
-@pytest.mark.parametrize("name", SCRIPTS)
-def test_it_starts(name, processes, tmp_path):
-    assert "usage:" in output_of(name, ["--help"], processes, tmp_path / "log")
-
-
-@pytest.mark.benchmarks
-@pytest.mark.parametrize("line", RUNS, ids=lambda line: line.split()[0])
-def test_it_runs_to_its_end(line, processes, shared_data, request, tmp_path):
-    name, *words = line.split()
-    need(*NEEDS.get(name, ()))
-    folders = {"data": shared_data, "scratch": tmp_path}
-    folders |= {each: request.getfixturevalue(each) for each in ("aistpp", "frozen") if f"{{{each}}}" in line}
-    arguments = [*(word.format_map(folders) for word in words), "--tiny"]
-    assert output_of(name, arguments, processes, tmp_path / "log").strip()
+    assert process.exitcode == 0 and log.read_text().strip(), log.read_text()[-3000:]

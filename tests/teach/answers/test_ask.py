@@ -7,28 +7,24 @@ from ingest.notes.feed import notes_feed
 from ingest.syllabus.feed import starter_feed
 from kg.ontology import FAULT, MOVE, RESOURCE
 from kg.records import Entity, Feed, Source, SourceKind
-from kg.store import Store
 from runtime.background_encoding import encoding_in_background
 from runtime.errors import LimitError
 from runtime.text_encoder import cached_vectors
-from runtime.workspace import Workspace
 from teach.answers.ask.answering import ask
 from teach.answers.ask.index import SYMPTOMS, Index
 from teach.services import Services
+from tests.conftest import empty, share_cache
 from tests.ingest.notes.shapes import obsidian, write
 
 PASSAGE = "A hall must be aired. The floor should be waxed lightly, or the dancers will slip."
 
 
 @pytest.fixture(scope="module")
-def library(tmp_path_factory, database_servers):
+def library(tmp_path_factory, database_servers, shared_cache):
     """One starter for all, because encoding its descriptions takes seconds."""
-    address = database_servers("embedded").address()
-    with Store.connect(address) as store:
-        store.write("MATCH (node) DETACH DELETE node")
-    with closing(
-        Services(Workspace.open(tmp_path_factory.mktemp("ask")), lambda: nullcontext(address))
-    ) as it:
+    address = empty(database_servers("embedded").address())
+    workspace = share_cache(tmp_path_factory.mktemp("ask"), shared_cache)
+    with closing(Services(workspace, lambda: nullcontext(address))) as it:
         it.ingest(starter_feed())
         passage = Entity(RESOURCE, "Halls, p. 3", properties={"kind": "passage", "description": PASSAGE})
         it.ingest(Feed(Source(SourceKind.TEXTBOOK, "halls.txt"), [passage]))
