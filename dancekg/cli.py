@@ -1,5 +1,6 @@
 """The `dancekg` command."""
 
+import atexit
 import gc
 import io
 import sys
@@ -75,6 +76,8 @@ app.add_typer(tokens.app, name="token")
 def main(arguments: list[str] | None = None) -> None:
     # An ingest makes millions of small containers, none in a cycle.
     gc.set_threshold(200_000)
+    # Python's last collections would take 0.2 s, and more after torch, to free what the system frees anyway.
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         # Windows gives redirected output a code page that lacks our arrows and accents.
         if isinstance(stream, io.TextIOWrapper):

@@ -1,5 +1,6 @@
 """`dancekg ingest`: a command for each source."""
 
+import gc
 from collections.abc import Iterator
 from enum import StrEnum
 from pathlib import Path
@@ -165,6 +166,8 @@ def rdf(
     credit: CreditOption = "",
 ) -> Reader:
     """A DBpedia dump, a dance ontology, or a Turtle or JSON-LD export of another DanceKG."""
+    # It makes millions of containers and no cycles, so collecting is time lost.
+    gc.set_threshold(20_000_000)
     return _files("rdf", sources, credit=credit)
 
 

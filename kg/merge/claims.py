@@ -35,7 +35,7 @@ _AUTHORITY = {str(kind): rank for rank, kind in enumerate(SourceKind)}
 
 
 def link_key(head: str, relation: str, tail: str) -> str:
-    return f"{head}\t{relation}\t{tail}"
+    return "\t".join((head, relation, tail))
 
 
 def is_link(key: str) -> bool:

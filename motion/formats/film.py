@@ -22,6 +22,10 @@ from runtime.progress import track
 FPS = 30
 SIZE = (854, 480)
 SOUND_RATE = 44_100
+# Both have a fixed quality. To aim at a rate, x264 weighs each frame first, and AAC codes it several times.
+_VIDEO_OPTIONS = {"preset": "ultrafast", "qp": "28", "threads": "1"}
+# About 128 kbit/s for a song.
+_SOUND_OPTIONS = {"aac_coder": "fast", "flags": "+qscale", "global_quality": "236"}
 _COLOUR_PLANES = (PALETTE @ TO_YUV.T + YUV_ZERO).T[1:].round().astype(np.uint8)
 
 
@@ -36,9 +40,9 @@ def write_mp4(dancers: Sequence[Motion], music: Path | None = None, walls: Array
     file = io.BytesIO()
     # The encoders release the interpreter, so they work while the next second is drawn.
     with av.open(file, "w", "mp4") as container, ThreadPoolExecutor(2) as pool:
-        video = container.add_stream("libx264", FPS, {"preset": "ultrafast", "crf": "28", "threads": "1"})
+        video = container.add_stream("libx264", FPS, _VIDEO_OPTIONS)
         (video.width, video.height), video.pix_fmt = SIZE, "yuv420p"
-        audio = container.add_stream("aac", SOUND_RATE, {"aac_coder": "fast"}) if music else None
+        audio = container.add_stream("aac", SOUND_RATE, _SOUND_OPTIONS) if music else None
         container.start_encoding()
         sound = pool.submit(_sound_packets, audio, music, dancers[0].seconds) if audio and music else None
         packets: list[av.Packet[av.VideoStream] | av.Packet[AudioStream]] = []
