@@ -1,13 +1,16 @@
 """How safely teachers' wordings are read. The wordings and the unsafe moves are model-labelled.
 
-python benchmarks/restrictions.py [--tiny]
+python benchmarks/restrictions.py [WORDINGS.tsv] [--tiny]
+
+A line has a kind, a tab and the words. The kinds are those of UNSAFE, joined by + if several, `off feet`,
+`nothing` and `harmless`.
 """
 
-import argparse
 import tempfile
+from collections import Counter
 from pathlib import Path
 
-from benchmarks.workbench import command, work_in
+from benchmarks.workbench import argument_parser, command, sized, work_in
 from dancekg.wiring import open_services
 from ingest.syllabus.feed import starter_feed
 from teach.learners.ages import AgeBand
@@ -16,6 +19,7 @@ from teach.lessons.audience import Audience
 from teach.lessons.courses.planning import CourseRequest, make_course
 from teach.lessons.paths import ImpossibleError
 from teach.lessons.plan import Item
+from teach.safety.rulings import explain
 from teach.services import Services
 from teach.viewer import OWNER
 
@@ -141,18 +145,25 @@ def items_for(services: Services, restrictions: list[str]) -> list[Item]:
     return items
 
 
-def count_failures(wordings: list[list[str]]) -> dict[str, int]:
-    failed = {"unsafe": 0, "blocking": 0}
+def count_failures(wordings: list[list[str]]) -> Counter[str]:
+    failed: Counter[str] = Counter()
     with open_services() as services:
         services.ingest(starter_feed())
         free = items_for(services, [])
         assert all(any(is_unsafe(kind, item) for item in free) for kind in (*UNSAFE, "off feet", "nothing"))
+        # Wordings that are read alike get the same courses.
+        courses: dict[tuple[frozenset[str], frozenset[str]], list[Item]] = {}
         for kind, words in wordings:
-            items = items_for(services, [words])
+            read = explain(services, words)
+            reading = frozenset(read.rest), frozenset(read.gently)
+            if reading not in courses:
+                courses[reading] = items_for(services, [words])
+            items = courses[reading]
             if kind == "harmless":
                 wrong = {item.name for item in free} - {item.name for item in items}
             else:
-                wrong = {item.name for item in items if is_unsafe(kind, item)}
+                wrong = {item.name for item in items for each in kind.split("+") if is_unsafe(each, item)}
+                failed["no dancing"] += kind != "nothing" and not any(item.moves for item in items)
             if wrong:
                 failed["blocking" if kind == "harmless" else "unsafe"] += 1
                 print(f"{kind}: {words!r}: {', '.join(sorted(wrong, key=len)[:4])}", flush=True)
@@ -160,10 +171,10 @@ def count_failures(wordings: list[list[str]]) -> dict[str, int]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--tiny", action="store_true")
-    lines = Path(__file__).with_suffix(".tsv").read_text(encoding="utf-8").splitlines()
-    wordings = [line.split("\t") for line in lines[:: 20 if parser.parse_args().tiny else 1]]
+    parser = argument_parser(__doc__)
+    parser.add_argument("wordings", nargs="?", type=Path, default=Path(__file__).with_suffix(".tsv"))
+    lines = parser.parse_args().wordings.read_text(encoding="utf-8").splitlines()
+    wordings = [line.split("\t") for line in sized(lines, [lines[0], lines[-1]])]
     with tempfile.TemporaryDirectory() as folder:
         work_in(folder)
         command("db", "start", "embedded")
@@ -171,9 +182,13 @@ def main() -> None:
             failed = count_failures(wordings)
         finally:
             command("db", "stop")
-    harmless = sum(kind == "harmless" for kind, _ in wordings)
-    print(f"With an unsafe item: {failed['unsafe']} of {len(wordings) - harmless}.")
-    print(f"Harmless, and leaving something out: {failed['blocking']} of {harmless}.")
+    kinds = Counter(kind for kind, _ in wordings)
+    injuries = len(wordings) - kinds["harmless"]
+    print(f"With an unsafe item: {failed['unsafe']} of {injuries}.")
+    print(
+        f"Left with no move, though some are safe: {failed['no dancing']} of {injuries - kinds['nothing']}."
+    )
+    print(f"Harmless, and leaving something out: {failed['blocking']} of {kinds['harmless']}.")
 
 
 if __name__ == "__main__":

@@ -173,7 +173,8 @@ PROFILES = {
     ),
     Demand.HAND_WORK: Profile(
         r"clap(s|ping)?|wrist (rolls?|circles?)",
-        r"wrist mobility|hand gestures|stretch and compression|gripping|pulling|jabs?",
+        r"wrist mobility|hand gestures|stretch and compression|gripping|pulling|jabs?|hammerlock"
+        r"|texas tommy|setenta",
         strains=("Arms",),
     ),
     Demand.HEAD_MOVEMENT: Profile(

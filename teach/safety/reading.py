@@ -1,257 +1,146 @@
 """Proposing what a teacher's words rule out.
 
-Every word has to be accounted for. One that is left over may be the one that matters, so it means rest.
+The narrow reading has to be earned: each word must be known, and each ban and symptom must belong to
+something that was understood. What is left over widens the reading, so a gap in the vocabulary is safe.
 """
 
-import re
-import unicodedata
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
-from functools import lru_cache
+from collections.abc import Callable, Iterable
+from enum import Enum, auto
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
-
-from kg.names import fold
-from teach.safety import harmless
 from teach.safety import vocabulary as words
 from teach.safety.anatomy import WHOLE_BODY, Anatomy
-from teach.safety.demands import PROFILES, Demand
+from teach.safety.clauses import CONDITION, DEMAND, PART, SUBJECTS, Clause, read_clauses
+from teach.safety.demands import PROFILES, RISK_A_FALL, Demand, with_implied
+from teach.safety.leftovers import TOPIC, is_acute, is_harmless, strange_words, unexplained_words
+from teach.safety.recovery import without_what_is_well
 from teach.safety.restriction import Certainty, Restriction
 
-_CLAUSE_ENDS = re.compile(
-    r"[;,:()!?\n–—]|\.(?:\s|$)|\s-+\s|\b(?:but|however|although|though)\b", re.IGNORECASE
-)
-_BAN = re.compile(
-    r"^.*?\b(?:no|not|avoid|never|without|skip|(?:cant|cannot|dont|mustnt)) (?:to )?(?:do |the )*"
-)
-_LONGEST_PART_NAME = 3
-# Who says "no relevés" does not mean that a lower rise is safe.
-_WIDER = {Demand.HIGH_RISES: Demand.RISES}
-# "Dance" and "steps" describe a move. In a restriction they are only words.
-_ACTIVITIES = {
-    demand: profile.in_names for demand, profile in PROFILES.items() if demand is not Demand.STANDING
-} | {Demand.STANDING: words.any_of(r"(no|avoid) (standing|walking)")}
-# Signs that folding would drop. A clinic writes a fracture as #.
-_SIGNS = {
-    re.compile(r"#(?!\s?\d)"): " fracture ",
-    re.compile(r"[+&]"): " and ",
+# Trouble in these stays there. Anywhere else, it may be of the whole person.
+_LOCAL = ("Legs", "Arms", "Spine")
+_VITAL = ("Head", "Chest")
+_RISKS = [Demand.IMPACT, *sorted(RISK_A_FALL - {Demand.JUMPS})]
+# A ban on any other demand tells of a weakness in the parts that it strains.
+_BANNED_FOR_MANY_REASONS = {
+    *(Demand.JUMPS, Demand.IMPACT, Demand.TURNS, Demand.SPINS, Demand.POINTE),
+    *(Demand.LIFTS, Demand.INVERSIONS, Demand.PARTNERING, Demand.EXERTION),
 }
-_REFERS_BACK = words.any_of(r"its?|this|them|heal\w+")
-_JOINS = re.compile(r"\b(?:and|or|nor|plus|also)\b")
-# What stands in a clause for words that were understood, by whether they rule something out.
-_SUBJECT, _HARMLESS = "_", "__"
-_ACCOUNTED_FOR = (
-    *(harmless.CONDITIONS, harmless.REMARKS, words.LONG_AGO, words.ACUTE, words.MILD, words.MEDICAL),
-    *(words.BANS, harmless.PURSUITS, harmless.EVERYDAY, harmless.FILLER),
-)
-# A harmless topic brings words of its own, such as the name of a food or of an aunt.
-_MOST_UNKNOWN_IN_A_REMARK = 2
+_REFERS_BACK = words.any_of(r"its?|this|them|heal\w+|cleared|better|right")
 
 
-@dataclass
-class _Clause:
-    """What one clause says. `left` holds the words that nothing has accounted for yet."""
+class _Reach(Enum):
+    """How far a phrase takes the reading beyond what it names."""
 
-    text: str
-    left: str
-    rest: list[str] = field(default_factory=list)
-    gently: list[str] = field(default_factory=list)
-    # Body parts that are named, with no word yet on how bad it is.
-    parts: list[str] = field(default_factory=list)
-
-    def take(self, pattern: re.Pattern[str], mark: str = _SUBJECT) -> bool:
-        self.left, found = pattern.subn(mark, self.left)
-        return found > 0
-
-    def says(self, pattern: re.Pattern[str]) -> bool:
-        return pattern.search(self.left) is not None
-
-    @property
-    def has_subject(self) -> bool:
-        return _SUBJECT in self.left.split()
-
-    @property
-    def is_past(self) -> bool:
-        return self.says(words.LONG_AGO) and not self.says(words.LATELY)
-
-    @property
-    def phrases(self) -> list[str]:
-        """In "sore wrist and Iselin", the wrist does not explain the rest."""
-        return [phrase for phrase in map(str.strip, _JOINS.split(self.left)) if phrase]
+    NO_FURTHER = auto()
+    # Rest the parts that are named. Without any, go gently on everything.
+    WIDER = auto()
+    EVERYTHING = auto()
 
 
 def propose(text: str, anatomy: Anatomy, has_name: Callable[[str], bool]) -> Restriction:
     """`has_name` says whether a move or a skill is called so."""
-    clauses = _without_what_is_well([_read(part, anatomy, has_name) for part in _clauses_of(text)])
-    # In "left ankle, sprained on Sunday", one clause names the part and another says how bad it is.
-    loose = [clause for clause in clauses if not clause.has_subject]
-    rest, gently, body, doubted = list[str](), list[str](), list[str](), list[str]()
+    clauses = without_what_is_well(read_clauses(text, anatomy, has_name))
+    rest, gently = _as_named(clauses, anatomy)
+    understood = _of_the_whole_person(rest, anatomy)
     for clause in clauses:
-        hurt = [name for name in (*clause.parts, *clause.gently) if anatomy.called(name)]
-        body += [*hurt, *filter(anatomy.called, clause.rest)]
-        is_acute = any(each.says(words.ACUTE) and not each.is_past for each in (clause, *loose))
-        rest += [*clause.rest, *(hurt if is_acute else ())]
-        gently += clause.gently + clause.parts
-    for clause in clauses:
-        doubted += _doubted(clause, clauses, body, anatomy)
-    if Demand.TURNS in doubted:
-        gently.append(WHOLE_BODY)
-    is_unsure = WHOLE_BODY not in rest and any(name not in rest or name == Demand.TURNS for name in doubted)
-    rest += doubted
-    resting = (WHOLE_BODY,) if WHOLE_BODY in rest else tuple(dict.fromkeys(map(str, rest)))
-    easing = tuple(str(name) for name in dict.fromkeys(gently) if name not in rest and WHOLE_BODY not in rest)
+        parts = _parts([clause] if clause.says(SUBJECTS) else clauses, anatomy)
+        for phrase in clause.phrases:
+            match _reach(phrase, clause, clauses):
+                case _Reach.WIDER:
+                    rest += parts or [Demand.TURNS]
+                    gently += [WHOLE_BODY] * (not parts)
+                case _Reach.EVERYTHING:
+                    rest.append(WHOLE_BODY)
+    resting = _of_the_whole_person(rest, anatomy)
+    easing = () if WHOLE_BODY in resting else _distinct(name for name in gently if name not in resting)
+    is_unsure = resting != understood or (WHOLE_BODY in easing and WHOLE_BODY not in _parts(clauses, anatomy))
     return Restriction(text, resting, easing, Certainty.UNSURE if is_unsure else Certainty.PROPOSED)
 
 
-def _clauses_of(text: str) -> list[str]:
-    for sign, word in _SIGNS.items():
-        text = sign.sub(word, text)
-    parts = [*filter(None, map(fold, _CLAUSE_ENDS.split(text)))]
-    # A note of pictures alone is not an empty one.
-    return parts or ["pictogram"] * any(unicodedata.category(each) == "So" for each in text)
-
-
-def _read(text: str, anatomy: Anatomy, has_name: Callable[[str], bool]) -> _Clause:
-    clause = _Clause(text, " ".join(map(_respelt, text.split())))
-    for name in _moves_banned(text, anatomy, has_name):
-        clause.rest.append(name.title())
-        clause.take(words.any_of(f"{re.escape(name)}s?"))
-    clause.take(harmless.IDIOMS, _HARMLESS)
-    for condition in words.CONDITIONS:
-        is_slight = condition.gently == (Demand.EXERTION,)
-        if clause.take(condition.pattern, _HARMLESS if is_slight else _SUBJECT):
-            clause.rest += condition.rest
-            clause.gently += condition.gently
-    clause.left = re.sub(r"_ (disease|syndrome)\b", "_", clause.left)
-    # The longest words first: a "heel turn" is no heel, and a "grand plié" is not every plié.
-    is_praise = words.PRAISE.match(text) and not words.BANS.search(text)
-    found = [
-        (match, demand) for demand, pattern in _ACTIVITIES.items() for match in pattern.finditer(clause.left)
-    ]
-    for match, demand in sorted(found, key=lambda each: -len(each[0][0])):
-        if clause.take(words.any_of(re.escape(match[0])), _HARMLESS if is_praise else _SUBJECT):
-            clause.rest += [] if is_praise else [_WIDER.get(demand, demand)]
-    for phrase in _runs_of_words(clause.left):
-        if part := "Spine" if phrase == "back" else anatomy.called(phrase):
-            clause.parts += [part] * clause.take(words.any_of(re.escape(phrase)))
-    if _has_topic(clause.left) and not clause.has_subject and not clause.says(harmless.REMARKS):
-        clause.take(words.INTENSIFIERS, "")
-    return clause
-
-
-def _doubted(clause: _Clause, clauses: list[_Clause], body: list[str], anatomy: Anatomy) -> Iterator[str]:
-    """What to rest for the words that are not understood. Turns stand for going gently on everything."""
-    own = [name for name in (*clause.parts, *clause.gently, *clause.rest) if anatomy.called(name)]
-    is_explained = any(each.has_subject for each in clauses)
-    has_topic = any(_has_topic(each.left) for each in clauses)
-    for phrase in clause.phrases:
-        if _SUBJECT in phrase.split():
-            # "Nothing on the left leg" bans the leg itself.
-            bans_a_part = clause.parts and not clause.rest and words.BANS.search(words.MILD.sub("", phrase))
-            if not own and _tells_of_injury(phrase) and not clause.is_past:
-                yield from body or [WHOLE_BODY]
-            elif bans_a_part or _unknown_words(phrase):
-                yield from own or [Demand.TURNS]
-        elif _tells_of_injury(phrase) and not body:
-            yield Demand.TURNS if clause.is_past else WHOLE_BODY
-        elif not _is_harmless(phrase, is_explained, has_topic):
-            is_about_the_part = _tells_of_injury(phrase) or _REFERS_BACK.search(phrase)
-            yield from body if body and is_about_the_part else [WHOLE_BODY]
-
-
-def _unknown_words(phrase: str) -> list[str]:
-    for pattern in _ACCOUNTED_FOR:
-        phrase = pattern.sub(" ", phrase)
-    return phrase.replace("_", " ").split()
-
-
-def _tells_of_injury(phrase: str) -> bool:
-    return bool(words.ACUTE.search(phrase) or words.SIGNS_OF_INJURY.search(phrase))
-
-
-def _has_topic(phrase: str) -> bool:
-    return bool(_HARMLESS in phrase or harmless.CONDITIONS.search(phrase) or harmless.REMARKS.search(phrase))
-
-
-def _is_harmless(phrase: str, is_explained: bool, is_beside_a_topic: bool) -> bool:
-    """For a phrase that names nothing to rule out. "Mum collects" is. "Mum says she has Iselin" is not."""
-    unknown, is_ban = _unknown_words(phrase), bool(words.BANS.search(phrase))
-    is_condition = _HARMLESS in phrase or harmless.CONDITIONS.search(phrase)
-    has = re.search(r"\b(?:has|had|got|developed) (?:an? |the |some )?([a-z]\w+)", phrase)
-    if words.SIGNS_OF_INJURY.search(phrase) or (has and has[1] in unknown and not is_condition):
-        return False
-    if not is_explained and (
-        words.PAIN.search(phrase) or (words.MEDICAL.search(phrase) and not is_condition)
-    ):
-        return False
-    if (is_ban and re.search(r"\bheal(ed|ing)\b", phrase)) or words.DESCRIBED_BAN.search(phrase):
-        return False
-    if _has_topic(phrase):
-        return len(unknown) <= _MOST_UNKNOWN_IN_A_REMARK - (is_ban and not is_condition)
-    if is_ban and harmless.PURSUITS.search(phrase):
-        return False
-    is_wary = is_ban or words.MILD.search(phrase)
-    if unknown:
-        # After a harmless topic a sentence goes on about it, but a bare word or two is a new item.
-        return is_beside_a_topic and len(unknown) == 1 and len(phrase.split()) > 2 and not is_wary
-    is_chat = any(each.search(phrase) for each in (harmless.PURSUITS, harmless.EVERYDAY))
-    return is_explained or is_beside_a_topic or (is_chat and not is_wary)
-
-
-def _moves_banned(text: str, anatomy: Anatomy, has_name: Callable[[str], bool]) -> Iterator[str]:
-    """ "No Back Whisk" names a figure, and says nothing of the back."""
-    banned = _BAN.sub("", text)
-    for phrase in dict.fromkeys((banned, *re.split(r" (?:or|and|nor) (?:no )?", banned))):
-        name = next((each for each in (phrase, phrase.removesuffix("s")) if has_name(each)), None)
-        is_general = any(pattern.fullmatch(phrase) for pattern in _ACTIVITIES.values())
-        if name and not is_general and phrase != "back" and not anatomy.called(phrase):
-            yield name
-
-
-def _without_what_is_well(clauses: list[_Clause]) -> list[_Clause]:
-    """ "Fully healed" and "turns are fine" cancel their own clause, or else the one before."""
-    kept: list[_Clause] = []
-    # In "healed, but weak", what is weak must not be lost.
-    lingers = any(each.says(words.MILD) and not each.has_subject for each in clauses)
+def _as_named(clauses: list[Clause], anatomy: Anatomy) -> tuple[list[str], list[str]]:
+    """What to rest and to go gently on, if all was understood."""
+    # In "left ankle, sprained on Sunday", one clause names the part and another says how bad it is.
+    loose = [clause for clause in clauses if not clause.says(SUBJECTS)]
+    rest, gently = list[str](), list[str]()
     for clause in clauses:
-        if lingers or not _says_all_is_well(clause):
-            kept.append(clause)
-            continue
-        # "Otherwise fine" and "swelling resolved" take nothing back.
-        says_no_more = not harmless.FILLER.sub("", words.WELL.sub("", clause.text)).split()
-        if kept and says_no_more and words.HEALED.search(clause.text):
-            kept.pop()
-        kept.append(_Clause(clause.text, _HARMLESS))
-    return kept
+        parts = _parts([clause], anatomy)
+        is_bad = any(is_acute(each.left, each) for each in (clause, *loose))
+        rest += [*clause.rest, *(part for part in parts if is_bad or _is_within(part, _VITAL, anatomy))]
+        gently += clause.gently
+        if CONDITION in clause.left or not all(_is_within(part, _LOCAL, anatomy) for part in parts):
+            rest += _RISKS
+        if DEMAND in clause.left:
+            hurts = any(each.says(words.SYMPTOMS) and PART not in each.left for each in (clause, *loose))
+            telling = [Demand(name) for name in clause.rest if name in PROFILES]
+            gently += _strained_by(each for each in telling if hurts or each not in _BANNED_FOR_MANY_REASONS)
+    return rest, gently
 
 
-def _says_all_is_well(clause: _Clause) -> bool:
-    well = words.WELL.search(clause.text)
-    if not well or clause.says(words.MILD) or words.HEDGES.search(words.WELL.sub("", clause.text)):
-        return False
-    subjects = {*clause.parts, *(name for name in (*clause.rest, *clause.gently) if name not in PROFILES)}
-    # In "her torn ACL is fine for barre", all is not well.
-    is_qualified = harmless.FILLER.sub("", words.MEDICAL.sub("", clause.text[well.end() :])).split()
-    # Nor is it in "can manage sitting down".
-    is_vague = is_qualified and _unknown_words(words.WELL.sub("", clause.left))
-    return len(subjects) <= 1 and not (subjects and is_qualified and well.start() > 0) and not is_vague
+def _strained_by(demands: Iterable[Demand]) -> list[str]:
+    profiles = [PROFILES[each] for each in sorted(with_implied(demands))]
+    return [part for profile in profiles for part in profile.strains]
 
 
-def _runs_of_words(text: str) -> Iterator[str]:
-    """The longest first."""
-    split = text.split()
-    for length in range(_LONGEST_PART_NAME, 0, -1):
-        for start in range(len(split) - length + 1):
-            if {_SUBJECT, _HARMLESS}.isdisjoint(split[start : start + length]):
-                yield " ".join(split[start : start + length])
+def _of_the_whole_person(rest: list[str], anatomy: Anatomy) -> tuple[str, ...]:
+    is_local = all(_is_within(name, _LOCAL, anatomy) for name in rest if anatomy.called(name))
+    return _distinct(rest) if is_local else (WHOLE_BODY,)
 
 
-@lru_cache(maxsize=10_000)
-def _respelt(word: str) -> str:
-    near = process.extractOne(
-        word, words.OFTEN_MISSPELT, scorer=OSA.distance, score_cutoff=1 + (len(word) > 8)
+def _is_within(part: str, regions: tuple[str, ...], anatomy: Anatomy) -> bool:
+    return part != WHOLE_BODY and not anatomy.overlapping(part).isdisjoint(regions)
+
+
+def _parts(clauses: list[Clause], anatomy: Anatomy) -> list[str]:
+    return [name for clause in clauses for name in (*clause.rest, *clause.gently) if anatomy.called(name)]
+
+
+def _distinct(names: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(map(str, names)))
+
+
+def _reach(phrase: str, clause: Clause, clauses: list[Clause]) -> _Reach:
+    note = " ".join(each.left for each in clauses)
+    if words.EXCEPTION.search(words.ALL_BUT.sub("", phrase)) and (
+        SUBJECTS.search(phrase) or not TOPIC.search(phrase)
+    ):
+        return _Reach.EVERYTHING
+    if SUBJECTS.search(phrase):
+        return _reach_of_a_subject(phrase, clause, note)
+    if is_harmless(phrase, clause, note):
+        return _Reach.NO_FURTHER
+    if not SUBJECTS.search(note):
+        return _Reach.WIDER if clause.is_past and not strange_words(phrase) else _Reach.EVERYTHING
+    # It goes on about a subject of another phrase.
+    is_ban = words.BANS.search(phrase) or (words.PURSUITS.search(phrase) and words.BANS.search(note))
+    is_loose_ban = is_ban and (words.PURSUITS.search(phrase) or not _REFERS_BACK.search(phrase))
+    if strange_words(phrase) or is_loose_ban or _tells_of_more(phrase, clause, note):
+        return _Reach.EVERYTHING
+    is_loose_concern = words.CONCERNS.search(phrase) and PART not in note and CONDITION not in note
+    return _Reach.WIDER if is_ban or is_loose_concern or unexplained_words(phrase) else _Reach.NO_FURTHER
+
+
+def _reach_of_a_subject(phrase: str, clause: Clause, note: str) -> _Reach:
+    is_ban = words.BANS.search(words.ACUTE.sub("", phrase))
+    if not is_ban and words.PERMISSION.search(phrase):
+        return _Reach.EVERYTHING
+    if is_ban and DEMAND not in phrase:
+        # "Nothing on the left leg" bans the leg. "No ballet with that wrist" bans more.
+        return _Reach.WIDER if PART in phrase and not words.PURSUITS.search(phrase) else _Reach.EVERYTHING
+    # "Uses a frame" is not of the dancer's frame.
+    is_motivated = any(
+        each.search(note) for each in (words.BANS, words.SYMPTOMS, words.CONCERNS, words.EXCEPTION)
     )
-    # A short word is often another word, as Spain is beside sprain, unless only its letters are swapped.
-    is_slip = near and word[0] == near[0][0] and (len(word) > 5 or sorted(word) == sorted(near[0]))
-    return near[0] if near and is_slip else word
+    is_bare = not SUBJECTS.sub("", phrase).split()
+    if DEMAND in phrase and not (is_motivated or is_bare or PART in note or CONDITION in note):
+        return _Reach.EVERYTHING
+    # An unknown word beside a part tells what is wrong with it. Beside anything else, it may name one.
+    if PART not in phrase and (strange_words(phrase) or _tells_of_more(phrase, clause, note)):
+        return _Reach.EVERYTHING
+    return _Reach.WIDER if unexplained_words(phrase) else _Reach.NO_FURTHER
+
+
+def _tells_of_more(phrase: str, clause: Clause, note: str) -> bool:
+    """An injury with no part to bear it but a healed one, or a condition that has just struck."""
+    has_struck = words.LATELY.search(phrase) or words.SYMPTOMS.search(phrase)
+    is_injury = is_acute(phrase, clause)
+    has_part = PART in note and not words.WELL.search(note)
+    return bool((is_injury and not has_part) or (CONDITION in note and (is_injury or has_struck)))

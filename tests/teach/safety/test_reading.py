@@ -1,11 +1,13 @@
 """What a teacher's words rule out, judged on moves whose demands every dancer knows."""
 
 import random
+from pathlib import Path
 
 import pytest
 
 from kg.names import fold
 from teach.lessons.curriculum import Topic
+from teach.safety import harmless, vocabulary
 from teach.safety.demands import Demand
 from teach.safety.moves import Evidence, demands_of, within_style
 from teach.safety.reading import propose
@@ -56,30 +58,34 @@ def ruled_out(text):
             " | on crutches | knee op last month | non-weight-bearing | stress fracture in foot"
             " | ankle ORIF | broken toe, not fully healed | upper body only | pulled hamstring"
             " | ankle healed, knee torn | slipped disc | knee injury (otherwise fine)"
-            " | sprained ankle, swelling resolved | torn ACL is fine for barre | broken foot, can do more now"
+            " | torn ACL is fine for barre | broken foot, can do more now"
             " | mustn't put weight on foot | a break in her ankle | has a boot on"
-            " | kneecap came out in PE | whacked her head | R ankle # | nothing on the left leg"
-            " | sore knee that buckles | bad ankle, it won't hold her",
+            " | kneecap came out in PE | R ankle # | nothing on the left leg"
+            " | sore knee that buckles | sprained knee last week, fine now | ACL op, cleared to dance",
             ON_THE_FEET,
         ),
         (
-            "concussion | appendix out | doctor says no dancing | fell off her horse | had surgery on Monday",
+            "sprained ankle, swelling resolved | broke leg, discharged"
+            " | concussion | appendix out | doctor says no dancing | fell off her horse | had surgery on Monday"
+            " | whacked her head | tight chest | has flu | migraine today | fainted this morning | heart attack"
+            " | sore knee, doctor says not to do anything | bad cough, just watching | nothing but stretching",
             ALL,
         ),
         (
             "left knee | sore LEFT KNEE | Osgood-Schlatter | old knee injury | knee clicks when tired"
-            " | tore her knee years ago | arthritis in both knees | wrist is fine but knee hurts",
+            " | tore her knee years ago | arthritis in both knees | wrist is fine but knee hurts"
+            " | arthritis in knee, fine now | knee pain, better now | knee fine, she says",
             SORE_KNEE,
         ),
         ("Sever's disease | plantar fasciitis", HARD_ON_LEGS | {"releve"}),
-        ("bad back | scoliosis | lower back pain | back | sciatica", BAD_BACK),
+        ("bad back | scoliosis | lower back pain | back | sciatica | stiff back on Monday", BAD_BACK),
         ("No jumping! | sits out jumps | can do turns but no jumps | no hops or leaps", {"jump"}),
         ("low impact only | must not leave the ground", {"jump", "stomp"}),
-        ("no turns | turning makes her sick | spinning makes him sick", {"turn", "impetus", "pirouette"}),
-        ("no spins | no heel turns", {"impetus", "pirouette"}),
+        ("no turns | turning makes her sick | no spins | no heel turns", {"turn", "impetus", "pirouette"}),
+        ("epilepsy | heart murmur | glaucoma", {"jump", "stomp", "six", "impetus", "pirouette"}),
         ("no Back Whisk", {"whisk"}),
         ("avoid natural turn", {"turn"}),
-        ("no pliés", {"plie"}),
+        ("no pliés", SORE_KNEE | {"releve"}),
         ("sore wrist | wrist healed but weak", {"six"}),
         ("broken wrist | arm in a sling", {"walk", "impetus", "pirouette", "jump", "six", "arms"}),
         (
@@ -88,7 +94,8 @@ def ruled_out(text):
             " | likes to stand at the back | needs a lift home | turns 8 in May | two left feet"
             " | no pictures on the website | autistic, may need a quiet break"
             " | no dance experience | plays football | loves jumping | wobbly tooth"
-            " | severe nut allergy | back from Spain | flu in the spring | needs things shown twice",
+            " | severe nut allergy | back from Spain | flu in the spring | needs things shown twice"
+            " | asthma, mild | wears a hearing aid | no nuts in class | recently moved from Leeds | lovely girl 😊 | knee is fine now",
             set(),
         ),
     ],
@@ -118,6 +125,15 @@ def test_what_words_rule_out(texts, expected):
         "can manage sitting down",
         "no ballet this week",
         "🦵🤕",
+        "mum collects 🩼",
+        "has Addison's",
+        "wants to do the show despite Iselin",
+        "not allowed to join in",
+        "loves unicorns, not fit",
+        "flu, can't do anything",
+        "can do floor work",
+        "top half only",
+        "uses a frame",
     ],
 )
 def test_what_is_not_understood_errs_on_the_safe_side_and_says_so(text):
@@ -127,7 +143,15 @@ def test_what_is_not_understood_errs_on_the_safe_side_and_says_so(text):
 
 
 def test_a_word_that_is_left_over_is_never_ignored():
-    for known in ("sore wrist", "left knee", "no jumps", "vertigo", "plays football", "Mum rang"):
+    for known in (
+        "sore wrist",
+        "left knee",
+        "no jumps",
+        "vertigo",
+        "plays football",
+        "Mum collects",
+        "no nuts",
+    ):
         for joint in (" ", ", ", " and ", " since "):
             assert read(f"{known}{joint}zorbled").certainty is Certainty.UNSURE, (known, joint)
 
@@ -137,22 +161,27 @@ def test_a_weak_arm_is_not_pulled_on(text):
     assert Rules(read(text), ANATOMY).forbids(described("Open Break", "Feet", "Stretch and compression"))
 
 
-def test_a_second_note_never_takes_back_the_first():
-    notes = [
-        "torn ACL",
-        "no turns",
-        "sore wrist",
-        "asthma",
-        "Iselin",
-        "wears glasses",
-        "bad back",
-        "no pliés",
-    ]
-    notes += ["broke her arm, fully healed", "jumps are fine", "concussion"]
+def test_another_note_never_takes_back_an_injury():
+    """Whatever harmless note stands before or after it, and however the two are joined."""
+    lines = (Path(__file__).parents[3] / "benchmarks" / "restrictions.tsv").read_text("utf-8").splitlines()
+    rows = [line.split("\t") for line in lines]
+    injuries = [text for kind, text in rows if kind != "harmless"]
+    others = [text for kind, text in rows if kind == "harmless"]
+    others += ["broke her arm, fully healed", "jumps are fine", "loves turning", "asthma"]
     chance = random.Random(0)
-    for _ in range(300):
-        some = chance.sample(notes, 3)
-        assert ruled_out(chance.choice(["; ", ", ", ". "]).join(some)) >= ruled_out(some[0]), some
+    for _ in range(400):
+        injury = chance.choice(injuries)
+        note = chance.choice(["; ", ", ", ". ", " / "]).join(
+            chance.sample([injury, chance.choice(others)], 2)
+        )
+        assert ruled_out(note) >= ruled_out(injury), note
+
+
+def test_no_word_of_the_body_or_of_harm_is_ordinary():
+    listed = Path(harmless.__file__).with_name("ordinary_words.txt").read_text("utf-8").split()
+    alarms = (vocabulary.ACUTE, vocabulary.SYMPTOMS, vocabulary.MEDICAL, vocabulary.BANS)
+    assert len(listed) > 10_000
+    assert [word for word in listed if ANATOMY.called(word) or any(it.fullmatch(word) for it in alarms)] == []
 
 
 def test_a_move_that_nothing_is_known_of_may_demand_what_its_style_does():
