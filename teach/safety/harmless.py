@@ -48,7 +48,8 @@ CONDITIONS = any_of(
     r"|sesame|soya?|latex|penicillin|pollen|stings?|antihistamines?|vegan|vegetarian|halal|kosher|diet\w*"
     r"|pork|beef|meat|fasting|ramadan|snacks?|sweets|food|eats?|water|drinks?|lunch",
     # Senses, skin and teeth.
-    r"glasses|spectacles|contacts|lenses|(short|long|near|far) ?sighted|colou?r ?blind\w*|hearing( aids?)?|deaf\w*"
+    r"glasses|spectacles|contacts|lenses|(short|long|near|far) ?sighted|colou?r ?blind\w*"
+    r"|hearing( aids?)?|deaf\w*"
     r"|lip ?reads?|cochlear|grommets|psoriasis|acne|skin|rash|verrucas?|warts?|nits|nose ?bleeds?|retainer"
     r"|teeth|tooth|dentist|orthodont\w+|pierc\w+|earrings|sunburn\w*|cold sores?|(travel|car) ?sick\w*",
     # Learning, speech and temperament.

@@ -58,14 +58,14 @@ def ruled_out(text):
             " | on crutches | knee op last month | non-weight-bearing | stress fracture in foot"
             " | ankle ORIF | broken toe, not fully healed | upper body only | pulled hamstring"
             " | ankle healed, knee torn | slipped disc | knee injury (otherwise fine)"
-            " | torn ACL is fine for barre | broken foot, can do more now"
+            " | sprained ankle, swelling resolved | torn ACL is fine for barre | broken foot, can do more now"
             " | mustn't put weight on foot | a break in her ankle | has a boot on"
             " | kneecap came out in PE | R ankle # | nothing on the left leg"
             " | sore knee that buckles | sprained knee last week, fine now | ACL op, cleared to dance",
             ON_THE_FEET,
         ),
         (
-            "sprained ankle, swelling resolved | broke leg, discharged"
+            "broke leg, discharged"
             " | concussion | appendix out | doctor says no dancing | fell off her horse | had surgery on Monday"
             " | whacked her head | tight chest | has flu | migraine today | fainted this morning | heart attack"
             " | sore knee, doctor says not to do anything | bad cough, just watching | nothing but stretching",
@@ -95,7 +95,8 @@ def ruled_out(text):
             " | no pictures on the website | autistic, may need a quiet break"
             " | no dance experience | plays football | loves jumping | wobbly tooth"
             " | severe nut allergy | back from Spain | flu in the spring | needs things shown twice"
-            " | asthma, mild | wears a hearing aid | no nuts in class | recently moved from Leeds | lovely girl 😊 | knee is fine now",
+            " | asthma, mild | wears a hearing aid | no nuts in class | recently moved from Leeds"
+            " | lovely girl 😊 | knee is fine now",
             set(),
         ),
     ],
