@@ -1,9 +1,14 @@
-"""Tell a table of people from one of figures. A child's name and injuries must never become a move."""
+"""Tell a table of people from one of figures. A child's name and injuries must never become a move.
+
+No list holds every first name, so a column headed Name is of people until something shows that it is not.
+"""
 
 import re
+from collections import Counter
 
+from ingest.syllabus.rows import CLASSES
 from kg.names import fold
-from kg.ontology import MOVE
+from kg.ontology import CONTEXT, MOVE, RESOURCE
 from kg.read.catalogue import Catalogue
 from runtime.sheets import Sheet
 
@@ -29,7 +34,13 @@ _OF_A_CHILD = re.compile(
 _FIGURE_WORDS = """back ball basic body box break change chasse circle closed cross dip double drop forward
     hand hip hold hop in inside jump kick lead left lift lock natural open out outside pass pivot reverse
     right rock roll shuffle side slide spin step swing tap travelling turn twist walk walks wave"""
-_FEWEST_NAMES = 3
+# A register may say what a child needs, is good at or dances next, but none of these.
+_ONLY_OF_FIGURES = {
+    *("description", "timing", "cue", "impact", "demands", "tempo", "metre", "phrase_length"),
+    *("prerequisites", "followed_by", "preceded_by", "steps", "derived_from", "corrects"),
+}
+_ALSO_OF_PEOPLE = {"next", "follow"}
+_LEAST_SHARE_OF_FIGURES = 0.25
 
 
 def sign_of_people(table: Sheet, graph: Catalogue) -> str | None:
@@ -39,26 +50,44 @@ def sign_of_people(table: Sheet, graph: Catalogue) -> str | None:
     for heading in others:
         if _PERSONAL.search(fold(heading)) or (plain and _OFTEN_PERSONAL.search(fold(heading))):
             return f"it has a column headed {heading}"
-    if not plain:
+    if not _is_headed_name(table):
         return None
     notes = [cell for row in table.rows for cell in (*row.others.values(), row.cells.get("description", ""))]
-    if any(map(_CONTACT.search, notes)):
+    if plain and any(map(_CONTACT.search, notes)):
         return "it holds e-mail addresses or phone numbers"
-    if word := _OF_A_CHILD.search(fold(" ".join(notes))):
+    if word := plain and _OF_A_CHILD.search(fold(" ".join(notes))):
         return f"its notes speak of {word[0]!r}"
-    return "its names read like people's" if _names_people(table, graph) else None
+    if _has_a_column_of_figures(table) or _names_figures(table, graph):
+        return None
+    return "nothing shows that its column Name holds figures"
 
 
 def is_plain_list(table: Sheet) -> bool:
     """Whether its known columns would suit a class list as well."""
-    return fold(table.headings[table.columns["name"]]) == "name" and table.columns.keys() <= _ABOUT_ANYONE
+    return _is_headed_name(table) and table.columns.keys() <= _ABOUT_ANYONE
 
 
-def _names_people(table: Sheet, graph: Catalogue) -> bool:
-    """Nearly all are a first and a last name, and hardly any has a word that figures have."""
+def _is_headed_name(table: Sheet) -> bool:
+    return fold(table.headings[table.columns["name"]]) == "name"
+
+
+def _has_a_column_of_figures(table: Sheet) -> bool:
+    columns = {name for name, at in table.columns.items() if fold(table.headings[at]) not in _ALSO_OF_PEOPLE}
+    # A register may describe a few children, but not most.
+    described = sum("description" in row.cells for row in table.rows) > len(table.rows) / 2
+    telling = columns & _ONLY_OF_FIGURES - (set() if described else {"description"})
+    return any(telling & row.cells.keys() or fold(row.cells.get("type", "")) in CLASSES for row in table.rows)
+
+
+def _names_figures(table: Sheet, graph: Catalogue) -> bool:
+    """Enough of its names are in the graph, or have a word that figures have."""
     names = {row.cells["name"] for row in table.rows if "name" in row.cells}
-    two_words = [name for name in names if re.fullmatch(r"[^\W\d]\S+,? (?:\S+ )?[^\W\d]\S*", name)]
-    if len(names) < _FEWEST_NAMES or len(two_words) < 0.9 * len(names):
-        return False
-    known = {*_FIGURE_WORDS.split(), *(w for move in graph.of_class(MOVE) for w in fold(move.name).split())}
-    return sum(not known.isdisjoint(fold(name).split()) for name in names) < 0.25 * len(names)
+    counts = Counter(word for move in graph.of_class(MOVE) for word in set(fold(move.name).split()))
+    # One figure may be named after somebody, as Shorty George is.
+    words = {*_FIGURE_WORDS.split(), *(word for word, count in counts.items() if count > 2 and len(word) > 2)}
+
+    def is_a_figure(name: str) -> bool:
+        known = any(entry.entity_class not in (CONTEXT, RESOURCE) for entry in graph.named(name))
+        return known or not words.isdisjoint(fold(name).split())
+
+    return sum(map(is_a_figure, names)) >= _LEAST_SHARE_OF_FIGURES * len(names)

@@ -61,7 +61,7 @@ COLUMNS = {
     "drills": ("Drills", "Drill"),
     "body_parts": ("Body parts", "Body part"),
 }
-_CLASSES = {
+CLASSES = {
     "move": MOVE,
     "figure": MOVE,
     "drill": MOVE,
@@ -98,7 +98,7 @@ def entity_of(row: Row, *, needs_style: bool) -> Entity:
     if max(len(name), len(style)) > MAX_NAME_LENGTH:
         raise BadRowError(f"Its name or style is longer than {MAX_NAME_LENGTH} characters. Shorten it.")
     kind = fold(cells.get("type", ""))
-    entity_class = _CLASSES.get(kind, MOVE)
+    entity_class = CLASSES.get(kind, MOVE)
     if entity_class is MOVE and kind != "drill" and needs_style and not style:
         raise BadRowError(f"{name!r} has no style. Fill it in, or give a style for the whole file.")
     properties = {_property_name(heading): cell for heading, cell in row.others.items()}
@@ -150,7 +150,7 @@ def _known_properties(cells: dict[str, str], kind: str) -> dict[str, Value]:
     }
     if kind == "drill":
         properties["kind"] = kind
-    elif kind and kind not in _CLASSES:
+    elif kind and kind not in CLASSES:
         properties["type"] = cells["type"]
     if level := cells.get("level"):
         properties["level"] = level.title() if is_level_name(level) else level

@@ -32,6 +32,11 @@ def workbook(folder, *rows):
         "Name,Dance,Skills,Parent's phone\nPupil One,Waltz,Balance,555",
         "Name,Level,Notes\nOne,Bronze,ring 07700 900123 if late\nTwo,Bronze,",
         "Name,Dance,Description\nOne,Waltz,\nTwo,Waltz,Asthma (inhaler in bag)",
+        "Name\nEmma\nOlivia\nNoah",
+        "Name,Dance\nOluwaseun,Ballet",
+        "Name,Dance,Level\nAoife,Tap,2\nJack B,Tap,2\nMia Rose Hall,Tap,3\n美咲,Tap,1\nZoë,Tap,1",
+        "Name,Dance,Skills,Next,Needs supervision\nEmma,Ballet,Balance,Grade 2,yes\nNoah,Ballet,,,",
+        "Name,Type,Lead,Follow\nEmma,Adult,,x\nNoah,Adult,x,",
     ],
 )
 def test_a_class_list_is_refused(tmp_path, text):
@@ -42,10 +47,13 @@ def test_a_class_list_is_refused(tmp_path, text):
 @pytest.mark.parametrize(
     "text",
     [
-        "Name,Dance,Notes\nBanga,Semba,count 1 2 3 4 5 6 7 8 9 10 11; hard on sore knees",
+        "Name,Dance,Notes\nBanga Turn,Semba,count 1 2 3 4 5 6 7 8 9 10 11; hard on sore knees",
         "Figure,Dance,Age,Injuries\nBanga,Semba,12+,hard on knees",
         "Name,Dance,Level\nNatural Turn,Waltz,1\nReverse Turn,Waltz,1\nHover Corte,Waltz,2",
-        "Name,Dance,Level\nSaida Mulher,Kizomba,1\nVirgula,Kizomba,1\nEstrela,Kizomba,2",
+        "Name,Dance,Level\nBasic 1,Kizomba,1\nSaida Mulher,Kizomba,1\nVirgula,Kizomba,1\nEstrela,Kizomba,2",
+        "Name,Dance,Timing\nVirgula,Kizomba,123\nEstrela,Kizomba,",
+        "Name,Dance,Description\nVirgula,Kizomba,A comma.\nEstrela,Kizomba,A star.",
+        "Figure,Dance\nVirgula,Kizomba\nEstrela,Kizomba",
     ],
 )
 def test_a_syllabus_is_not_taken_for_a_class_list(tmp_path, text):

@@ -203,6 +203,14 @@ def test_a_class_list_among_the_files_stops_them_all(services, store, tmp_path):
     assert nodes(store) == {}
 
 
+def test_a_column_headed_name_is_of_figures_once_the_graph_knows_them(services, tmp_path):
+    teacher, text = Teacher(services, tmp_path), "Name,Dance\nVirgula,Kizomba\nEstrela,Kizomba"
+    with pytest.raises(BadInputError, match="head their names Figure"):
+        teacher.upload(text)
+    teacher.upload(text.replace("Name", "Figure"))
+    assert teacher.upload(f"{text}\nBalanço,Kizomba").entities.created == 1
+
+
 class CancelledError(Exception):
     pass
 
