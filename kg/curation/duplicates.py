@@ -38,6 +38,11 @@ def merge_entities(duplicate: Entry, into: Entry, store: Store, ledger: Ledger) 
     )
 
 
+def move_entity(entry: Entry, new_id: str, store: Store, ledger: Ledger) -> None:
+    """It keeps all that it has under an id that this store does not hold yet. The old one leads to it."""
+    _redirect(ledger.redirects.adding({entry.id: new_id}), {entry.id}, entry.entity_class, store, ledger)
+
+
 def unmerge_entity(merged_id: str, store: Store, ledger: Ledger) -> None:
     """Make `merged_id` an entity of its own again, whether a curator or an ingest merged it."""
     into = ledger.redirects.graph_key(merged_id)

@@ -45,7 +45,12 @@ def remove(transaction: Transaction, catalogue: Catalogue, key: str) -> None:
         else:
             transaction.run(query("detach_entity"), id=own_key)
     if transaction.school and elements.read(transaction.within(None), [key]):
-        write_hidden(transaction, read_hidden(transaction) | {key: None})
+        hide(transaction, key)
+
+
+def hide(transaction: Transaction, key: str) -> None:
+    """Keep from a school whatever the library has under this key."""
+    write_hidden(transaction, read_hidden(transaction) | {key: None})
 
 
 def unhide(transaction: Transaction, chosen: Callable[[str], bool]) -> None:

@@ -22,11 +22,13 @@ from kg.read.snapshot import Snapshot
 from kg.records import ROW_ORDER, Answers, Entity, Feed, Link, Source, SourceKind
 from kg.sentences import link_in_words
 from runtime.errors import BadInputError, LimitError, NotFoundError
+from teach.library.offered_ids import ids_for_library, join_to_library, renamed_in_school, with_ids
 from teach.services import Services
 
 MAX_RECORDS = 20_000
 # These come of her pupils' recordings and practice.
 _PRIVATE = {"load", "seen", "count"}
+_IDS_FROM_NAMES = (SourceKind.SYLLABUS, SourceKind.TEXTBOOK)
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,7 @@ def send(school: Services, draft: Draft, teacher: str) -> Offer:
         )
     key = f"{_prefix(school)}{draft.subject}"
     fact = {"school": school.school, "kind": source.kind, "name": source.name, "credit": source.credit}
+    renamed = renamed_in_school(draft.records, school.catalogue()) if source.kind in _IDS_FROM_NAMES else []
     row = reviews.insert().values(
         key=key,
         kind=ReviewKind.OFFER,
@@ -92,7 +95,7 @@ def send(school: Services, draft: Draft, teacher: str) -> Offer:
         confidence=1.0,
         head_id=draft.subject,
         tail_id="",
-        fact=fact | {"records": [asdict(record) for record in draft.records]},
+        fact=fact | {"renamed": renamed, "records": [asdict(record) for record in draft.records]},
     )
     with school.state.begin() as connection:
         # A new number, so that nobody accepts this having read the last.
@@ -127,7 +130,10 @@ def accept_offer(library: Services, item_id: int) -> None:
     fact = _row(library, item_id).fact
     kind, place = SourceKind(fact["kind"]), UPLOAD + fact["school"]
     source = Source(kind, fact["name"], fact["credit"], place, replaces_its_copy=False)
-    library.ingest(Feed(source, [*map(fact_from, fact["records"])], answers=Answers(replace=True)))
+    school, records = library.for_school(fact["school"]), [*map(fact_from, fact["records"])]
+    ids = ids_for_library(records, fact["renamed"], school)
+    library.ingest(Feed(source, with_ids(records, ids), answers=Answers(replace=True)))
+    join_to_library(ids, school)
 
 
 def _school(services: Services) -> Services:

@@ -73,6 +73,32 @@ def test_an_offered_duplicate_does_not_take_over_the_figure_that_she_kept(servic
         assert seen["notes"] == "Keep the head left"
 
 
+@pytest.mark.parametrize("by_hand", [False, True])
+def test_a_renamed_figure_does_not_absorb_those_of_its_old_name(services, ana, tmp_path, by_hand):
+    old, new, ben = "move:waltz/wing", "move:waltz/closed-wing", services.for_school("ben")
+    upload(ben, tmp_path, "Figure,Dance,Level\nWing,Waltz,Bronze", "bens.csv")
+    if by_hand:
+        Editor(ana).update(old, {"name": "Closed Wing"})
+    else:
+        upload(ana, tmp_path, HERS.replace("Wing", "Closed Wing"), "mine.csv")
+    [his], [hers] = ben.graph().properties([old]), ana.graph().properties([old])
+    assert hers["name"] == "Closed Wing"
+    # The second was sent before the first was accepted.
+    drafts = [offers.draft_of_figure(ana, old)]
+    drafts += [] if by_hand else [offers.draft_of_source(ana, "syllabus:mine.csv")]
+    for offer in [offers.send(ana, draft, "Ana") for draft in drafts]:
+        curation.accept(services, offer.id)
+    assert ben.graph().properties([old]) == [his] and ben.catalogue().find("Closed Wing").id == new
+
+    # She has one figure still, and her students' records lead to it, even once the library has a Wing.
+    curation.accept(services, offers.send(ben, offers.draft_of_figure(ben, old), "Ben").id)
+    upload(ana, tmp_path, HERS.replace("Wing", "Wing" if by_hand else "Closed Wing").replace("Silver", "Gold"), "mine.csv")  # fmt: skip
+    [entry] = ana.catalogue().named("Closed Wing")
+    assert (entry.id, entry.level, ana.catalogue().current_id(old)) == (new, "Gold", new)
+    assert ana.graph().link(new, Relation.FOLLOWED_BY, "move:waltz/weave") is not None
+    assert services.catalogue().find("Closed Wing").level == "Silver"
+
+
 def test_an_offered_figure_brings_none_of_her_other_figures(services, ana):
     offers.withdraw_offer(ana, offers.send(ana, offers.draft_of_figure(ana, "Weave"), "Ana").id)
     offer = offers.send(ana, offers.draft_of_figure(ana, "Wing"), "Ana")
