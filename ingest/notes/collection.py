@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from itertools import groupby
 
 from ingest.documents.labels import Meaning
 from ingest.notes.corrections import Corrections, Layout, PageKind
@@ -13,6 +14,7 @@ from ingest.notes.references import References
 from ingest.notes.sorting import describes_movement, level_of, said_by_tags, sort_notes, style_of, usual_style
 from ingest.notes.template import Template
 from ingest.notes.titles import Setting, Title, Titles
+from ingest.rolls import Names
 from ingest.styles import StyleFinder
 from kg.levels import level_height
 from kg.names import fold
@@ -69,9 +71,10 @@ class Collection:
 
     def _add_listed(self, contents: Contents) -> None:
         """An index tells the level and order of what has notes. What has none is a figure too."""
-        sizes = Counter(page for page, _ in contents.listings)
+        listings = self._without_people(contents.listings)
+        sizes = Counter(page for page, _ in listings)
         # The longest index is the syllabus, and a short one a lesson or a topic.
-        for position, (page, listing) in enumerate(sorted(contents.listings, key=lambda it: -sizes[it[0]])):
+        for position, (page, listing) in enumerate(sorted(listings, key=lambda it: -sizes[it[0]])):
             listed = Note(page, listing.title, listing.setting, list(listing.values), listed_at=position)
             listed.style, listed.level = self._style(listed), level_of(listed, Setting())
             links = listing.block.links
@@ -86,6 +89,14 @@ class Collection:
                 listed.kind = self._kind_of_listed(listed, listing, page)
                 self.notes.append(listed)
                 self.references.add(listed)
+
+    def _without_people(self, listings: list[tuple[Page, Listing]]) -> list[tuple[Page, Listing]]:
+        """A class's register is a list under a dance and a level too."""
+        names = Names(self._graph)
+        lists = ([*run] for _, run in groupby(listings, lambda it: (it[0], it[1].setting)))
+        return [
+            it for run in lists if not names.are_of_people([one.title.name for _, one in run]) for it in run
+        ]
 
     def _complete(self, note: Note, listed: Note) -> None:
         if note.section is None:

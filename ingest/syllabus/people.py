@@ -4,11 +4,10 @@ No list holds every first name, so a column headed Name is of people until somet
 """
 
 import re
-from collections import Counter
 
+from ingest.rolls import Names
 from ingest.syllabus.rows import CLASSES
 from kg.names import fold
-from kg.ontology import CONTEXT, MOVE, RESOURCE
 from kg.read.catalogue import Catalogue
 from runtime.sheets import Sheet
 
@@ -31,16 +30,12 @@ _OF_A_CHILD = re.compile(
     r"\b(?:asthma\w*|inhaler|epipen|allerg\w+|diabet\w+|epilep\w+|adhd|autis\w+|scoliosis|sprained"
     r"|physio|mum|mom|dad)\b"
 )
-_FIGURE_WORDS = """back ball basic body box break change chasse circle closed cross dip double drop forward
-    hand hip hold hop in inside jump kick lead left lift lock natural open out outside pass pivot reverse
-    right rock roll shuffle side slide spin step swing tap travelling turn twist walk walks wave"""
 # A register may say what a child needs, is good at or dances next, but none of these.
 _ONLY_OF_FIGURES = {
     *("description", "timing", "cue", "impact", "demands", "tempo", "metre", "phrase_length"),
     *("prerequisites", "followed_by", "preceded_by", "steps", "derived_from", "corrects"),
 }
 _ALSO_OF_PEOPLE = {"next", "follow"}
-_LEAST_SHARE_OF_FIGURES = 0.25
 
 
 def sign_of_people(table: Sheet, graph: Catalogue) -> str | None:
@@ -57,7 +52,10 @@ def sign_of_people(table: Sheet, graph: Catalogue) -> str | None:
         return "it holds e-mail addresses or phone numbers"
     if word := plain and _OF_A_CHILD.search(fold(" ".join(notes))):
         return f"its notes speak of {word[0]!r}"
-    if _has_a_column_of_figures(table) or _names_figures(table, graph):
+    names, known = {row.cells["name"] for row in table.rows if "name" in row.cells}, Names(graph)
+    if known.are_of_people(names):
+        return "its names read like people's"
+    if _has_a_column_of_figures(table) or known.are_of_figures(names):
         return None
     return "nothing shows that its column Name holds figures"
 
@@ -77,17 +75,3 @@ def _has_a_column_of_figures(table: Sheet) -> bool:
     described = sum("description" in row.cells for row in table.rows) > len(table.rows) / 2
     telling = columns & _ONLY_OF_FIGURES - (set() if described else {"description"})
     return any(telling & row.cells.keys() or fold(row.cells.get("type", "")) in CLASSES for row in table.rows)
-
-
-def _names_figures(table: Sheet, graph: Catalogue) -> bool:
-    """Enough of its names are in the graph, or have a word that figures have."""
-    names = {row.cells["name"] for row in table.rows if "name" in row.cells}
-    counts = Counter(word for move in graph.of_class(MOVE) for word in set(fold(move.name).split()))
-    # One figure may be named after somebody, as Shorty George is.
-    words = {*_FIGURE_WORDS.split(), *(word for word, count in counts.items() if count > 2 and len(word) > 2)}
-
-    def is_a_figure(name: str) -> bool:
-        known = any(entry.entity_class not in (CONTEXT, RESOURCE) for entry in graph.named(name))
-        return known or not words.isdisjoint(fold(name).split())
-
-    return sum(map(is_a_figure, names)) >= _LEAST_SHARE_OF_FIGURES * len(names)

@@ -165,6 +165,21 @@ def test_notes_on_something_else_give_no_figures_and_say_so(tmp_path):
     assert "No figure was recognised" in said.of(Rejection)[0].cause
 
 
+@pytest.mark.parametrize(
+    "register",
+    [
+        "- Emma\n- Oluwaseun\n- Noah",
+        "1. Emma Stone\n2. Noah Birch\n3. Oluwaseun Ade",
+        "| Name | Level |\n|-|-|\n| Emma | Bronze |\n| Noah | Bronze |\n| Oluwaseun | Bronze |",
+    ],
+)
+def test_a_register_among_the_notes_is_not_stored(tmp_path, register):
+    pages = {"Tuesday Waltz.md": register, "Bronze Waltz.md": "- Whisk\n- Telemark\n- Maria's Hover"}
+    said = Said(write(tmp_path / "notes", pages))
+    assert said.moves.keys() == {"Whisk", "Telemark", "Maria's Hover"}
+    assert "Oluwaseun" not in str(said.records)
+
+
 def test_nothing_outside_the_collection_is_read(tmp_path):
     secret = (
         write(tmp_path, {"Secret Step.md": "Level: Gold\n\nStep on the left foot, secretly."})

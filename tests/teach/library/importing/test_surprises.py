@@ -208,7 +208,8 @@ def test_a_column_headed_name_is_of_figures_once_the_graph_knows_them(services, 
     with pytest.raises(BadInputError, match="head their names Figure"):
         teacher.upload(text)
     teacher.upload(text.replace("Name", "Figure"))
-    assert teacher.upload(f"{text}\nBalanço,Kizomba").entities.created == 1
+    teacher.upload(f"{text}\nBalanço,Kizomba")
+    assert teacher.names() == {"Virgula", "Estrela", "Balanço"}
 
 
 class CancelledError(Exception):
