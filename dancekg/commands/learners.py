@@ -133,7 +133,11 @@ def what_next(
         where = "".join(f", {part}" for part in (each.style, each.level) if part)
         lines.append(f"{each.action.capitalize()}: {each.name}{where}")
         lines += [f"  {reason.ground:<9}  {reason.text}" for reason in each.reasons]
-    emit(found, as_json, lambda: "\n".join(lines) or "Nothing is left within reach. Try another style.")
+    nothing = (
+        "Nothing is left within reach. Try another style. With a restriction, a figure that the syllabus "
+        "says too little about is left out until you approve it, or give it Demands."
+    )
+    emit(found, as_json, lambda: "\n".join(lines) or nothing)
 
 
 @app.command()
