@@ -11,6 +11,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import replace
 from importlib.metadata import version
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from filelock import FileLock, Timeout
@@ -18,14 +19,15 @@ from filelock import FileLock, Timeout
 from cypher import query
 from kg.curation.adoption import hand_made_transitions
 from kg.merge.claims import link_key
-from kg.merge.deleted_links import DeletedLinks
 from kg.merge.ledger import Ledger
+from kg.merge.ledger_reader import LedgerReader
 from kg.read.catalogue import Catalogue
 from kg.read.live_graph import LiveGraph
 from kg.read.snapshot import Snapshot
 from kg.records import Feed
 from kg.schools.graphs import SchoolGraphs
 from kg.store import Address, Store
+from runtime.errors import UnavailableError
 from runtime.progress import task
 from runtime.workspace import Workspace
 
@@ -76,6 +78,7 @@ class Services:
                 except BaseException:
                     del self._parts["store"]
                     raise
+                self._finish_import_unless_running()
         library: Store = self._parts["store"]
         return library.for_school(self.school) if self.school else library
 
@@ -85,6 +88,33 @@ class Services:
             from teach.library.upgrading import give_schools_their_own
 
             give_schools_their_own(self.library)
+
+    def _finish_import_unless_running(self) -> None:
+        """If it cannot be finished now, the graph can still be read, and the next writer says why."""
+        if self._journal.exists():
+            with suppress(Timeout, UnavailableError), self._graph_lock().acquire(timeout=0):
+                self._finish_import()
+
+    def _finish_import(self) -> None:
+        """The rest of a large import or withdrawal that was killed. The caller holds the graph's lock."""
+        if not self._journal.exists():
+            return
+        from kg.merge.ingestion import withdraw
+        from kg.merge.writing import finish_interrupted
+
+        change = finish_interrupted(self._journal, self.library.store)
+        if change and not change.finished:
+            self._live_graph.catch_up()
+            its = self.for_school(change.school) if change.school else self.library
+            withdraw(change.source, its.store, Ledger.read(its.store), its.catalogue(), its.reviews)
+        self._journal.unlink()
+
+    @property
+    def _journal(self) -> Path:
+        return self.workspace.root / "import.journal"
+
+    def _graph_lock(self) -> FileLock:
+        return FileLock(self.workspace.root / "graph.lock")
 
     @property
     def state(self) -> "sqlalchemy.Engine":
@@ -146,12 +176,18 @@ class Services:
                 statement, self.store, ledger, graph, queue, fingerprint=feed.fingerprint, restore=restore
             )
 
+    def ledger(self) -> LedgerReader:
+        return self._part(("ledger", self.school), lambda: LedgerReader(self.store)).refreshed()
+
     def refused_links(self, absent: Iterable[Triple]) -> set[Triple]:
         """Those of these absent links that a curator, or the school, deleted or rejected."""
         links = {link_key(*link): link for link in absent}
         if not links:
             return set()
-        deleted = self._part(("deleted links", self.school), lambda: DeletedLinks(self.store)).among(links)
+        # Once is enough for a command, and a server keeps watching.
+        self._part("hand-made transitions", self.remember_hand_made_transitions)
+        # A link that a source asserts, and that is not in the graph, was deleted.
+        deleted = self.ledger().said_of(links).keys()
         refused = {links[key] for key in deleted | self.reviews.refused_among(links)}
         if self.school:
             catalogue = self.catalogue()
@@ -162,7 +198,7 @@ class Services:
     @contextmanager
     def changing_graph(self) -> Iterator[Ledger]:
         """One ingest or merge at a time, on a fresh catalogue."""
-        store, turn = self.store, FileLock(self.workspace.root / "graph.lock")
+        store, turn = self.store, self._graph_lock()
         try:
             turn.acquire(timeout=0)
         except Timeout:
@@ -173,8 +209,11 @@ class Services:
                     with suppress(Timeout):
                         turn.acquire(timeout=0.5)
         try:
+            self._finish_import()
             self._live_graph.catch_up()
-            yield Ledger.read(store)
+            ledger = Ledger.read(store)
+            ledger.journal = self._journal
+            yield ledger
         finally:
             turn.release()
             if "graph" in self._parts:

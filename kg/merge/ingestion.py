@@ -1,4 +1,4 @@
-"""Bring one feed into the graph. It is one transaction, unless it is very large."""
+"""Bring one feed into the graph, whole or not at all."""
 
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -7,25 +7,22 @@ from kg.curation.review_queue import ReviewQueue
 from kg.merge import notices, removals
 from kg.merge.changes import Change, Naming, named
 from kg.merge.circles import refuse_circles
-from kg.merge.claims import CLASS, CURATOR, DENIAL, Claim, is_link
+from kg.merge.claims import CLASS, Claim, is_link
 from kg.merge.ledger import Ledger, SourceInfo
 from kg.merge.questions import Question
 from kg.merge.renames import keep_ids
 from kg.merge.resolution import resolve
-from kg.merge.sources import file_name, identify
+from kg.merge.sources import identify
 from kg.merge.statement import Statement
 from kg.merge.three_way import Merger
+from kg.merge.writing import SourceChange, write
 from kg.ontology import STYLE
 from kg.read.catalogue import Catalogue
 from kg.read.snapshot import Snapshot
 from kg.records import Feed, Rejection, Source, SourceKind
 from kg.store import Store
 from runtime.errors import BadInputError, LimitError, NotFoundError
-from runtime.progress import all_or_nothing, task
 
-# A larger change is stored in batches. Killed among them, it leaves a valid graph and can be run again.
-MAX_IN_ONE_TRANSACTION = 20_000
-BATCH_SIZE = 10_000
 # The server keeps all that a school holds in memory.
 MAX_IN_SCHOOL = 200_000
 
@@ -99,7 +96,8 @@ def ingest(
     merger = Merger(store, ledger, restore=restore)
     if changes or ledger.sources.get(source.id) != finished:
         ledger.sources[source.id] = info
-        _write(merger, ledger, source.id, changes, finished, removed, lift_denials=restore)
+        said = _with_references(source.id, changes, removed, ledger)
+        merger = write(SourceChange(ledger.school, source.id, said, finished, restore), store, ledger)
     report.for_review = queue.replace_from(statement, resolution.doubts, ledger)
     if notices.is_reordered(previous, claims):
         report.notices.append("The figures are in a new order, which lessons will follow.")
@@ -128,9 +126,9 @@ def withdraw(
     previous = ledger.claims_of(source)
     removed = removals.find_removals(source, previous, {}, store, ledger, catalogue)
     removals.hand_over(removed.kept, previous, store, ledger)
-    merger = Merger(store, ledger, remember=False)
     ledger.sources[source].fingerprint = ""
-    _write(merger, ledger, source, dict.fromkeys(previous), None, removed, lift_denials=False)
+    said = _with_references(source, dict.fromkeys(previous), removed, ledger)
+    merger = write(SourceChange(ledger.school, source, said, None), store, ledger)
     queue.withdraw(source)
     merged = ledger.redirects.into
     ledger.load_about(map(ledger.redirects.graph_key, merged))
@@ -150,16 +148,10 @@ def withdraw(
     return report
 
 
-def _write(
-    merger: Merger,
-    ledger: Ledger,
-    source: str,
-    changes: dict[str, Claim | None],
-    finished: SourceInfo | None,
-    removed: removals.Removals,
-    *,
-    lift_denials: bool,
-) -> None:
+def _with_references(
+    source: str, changes: dict[str, Claim | None], removed: removals.Removals, ledger: Ledger
+) -> list[tuple[str, str, Claim | None]]:
+    """Other sources lose what only referred to a removed figure."""
     said = [(source, key, claim) for key, claim in changes.items()]
     for other, keys in removed.references.items():
         said += [(other, key, None) for key in keys]
@@ -169,24 +161,7 @@ def _write(
             info.entities - len(keys) + links,
             info.links - links,
         )
-    # An entity is made before its links and removed after them.
-    said.sort(key=lambda each: 1 if is_link(each[1]) else 2 if each[2] is None else 0)
-    ledger.load_about(ledger.redirects.graph_key(key) for _, key, _ in said)
-    entities = sum(not is_link(key) and claim is not None for _, key, claim in said)
-    batches = {*range(0, entities, BATCH_SIZE), *range(entities, len(said), BATCH_SIZE)}
-    starts = sorted({0, *(batches if len(said) > MAX_IN_ONE_TRANSACTION else ())})
-    name = file_name(source, ledger)
-    with all_or_nothing() as begin, task(f"Writing {name}", len(said)) as writing, merger.overlapping():
-        begin()
-        for start, end in zip(starts, [*starts[1:], len(said)], strict=True):
-            with merger.changing(ledger.redirects.graph_key(key) for _, key, _ in said[start:end]):
-                for speaker, key, claim in said[start:end]:
-                    ledger.record(speaker, key, claim)
-                    if lift_denials and ledger.said(key).get(CURATOR) == DENIAL:
-                        ledger.record(CURATOR, key, None)
-                if end == len(said) and finished:
-                    ledger.sources[source] = finished
-            writing.advance(end - start)
+    return said
 
 
 def _new_entity(merger: Merger, statement: Statement, ledger: Ledger, key: str) -> Naming | None:

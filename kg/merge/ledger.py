@@ -10,6 +10,7 @@ import zlib
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import asdict, dataclass, field
+from pathlib import Path
 
 import numpy as np
 import orjson
@@ -90,6 +91,8 @@ class Ledger:
         # In the order in which they were first ingested.
         self.sources = sources
         self.redirects = redirects
+        # Where a change that takes several transactions is kept until its last. A preview needs none.
+        self.journal: Path | None = None
         self._pages: defaultdict[str, list[Page]] = defaultdict(list)
         self._holders: dict[str, tuple[Page, ...]] = {}
         self._changed: set[Page] = set()

@@ -28,4 +28,5 @@ def train(
     catalogue = services.catalogue()
     style_ids = tuple(sorted(catalogue.find(style, STYLE).id for style in styles))
     scope = Scope(style_ids, tuple(sorted(map(relation_named, relations))), since, until)
+    services.remember_hand_made_transitions()
     return train_workspace(services.store, services.workspace, settings, scope, force=force, workers=workers)

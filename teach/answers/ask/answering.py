@@ -78,12 +78,12 @@ def ask(services: Services, text: str) -> Answer:
         return _unknown("That does not seem to be a question on dance.")
     subjects = _subjects(question, candidates, index)
     from_books = Aspect.BOOK in question.aspects or not subjects
-    if from_books and (passages := _passages(question, subjects, index)):
+    if from_books and (passages := _passages(services, question, subjects, index)):
         named = subjects[:1] if question.named else []
         return Answer(_distinct([*named, *(it.entries[0] for it in passages), *subjects]), passages)
     if not subjects:
         return _unknown(f"The graph has nothing on {question.unknown_style or 'that'}.")
-    return _answer(question, subjects, index, bool(candidates) and candidates[0].name > 0.25)
+    return _answer(services, question, subjects, index, bool(candidates) and candidates[0].name > 0.25)
 
 
 def _unknown(why: str) -> Answer:
@@ -162,9 +162,11 @@ def _subjects(question: Question, candidates: list[Candidate], index: Index) -> 
     return _distinct([*likely[:2], *named[:1], *likely[2:], *named])
 
 
-def _answer(question: Question, subjects: list[Entry], index: Index, by_name: bool) -> Answer:
+def _answer(
+    services: Services, question: Question, subjects: list[Entry], index: Index, by_name: bool
+) -> Answer:
     graph, subject = index.graph, subjects[0]
-    about = Facts(graph, subject, question)
+    about = Facts(services, graph, subject, question)
     aspects = [Aspect.SYMPTOM] if subject.entity_class is FAULT else question.aspects
     if subject.entity_class is MOVE and Aspect.SYMPTOM in aspects:
         aspects = [
@@ -191,24 +193,28 @@ def _answer(question: Question, subjects: list[Entry], index: Index, by_name: bo
         facts = about.description(needed=not facts) + facts
         entries = [subject, *subjects[1:2], *linked[: subject.entity_class is FAULT], *subjects[2:], *linked]
     if Aspect.COMPARISON in aspects:
-        facts += [fact for other in subjects[1:2] for fact in Facts(graph, other, question).description()]
-    if noted := quotation(graph, subject, "notes", [stem(word) for word in question.unnamed]):
+        facts += [
+            fact for other in subjects[1:2] for fact in Facts(services, graph, other, question).description()
+        ]
+    if noted := quotation(services, graph, subject, "notes", [stem(word) for word in question.unnamed]):
         facts.append(noted)
     return Answer(_distinct(entries), facts, doubt)
 
 
-def _passages(question: Question, subjects: Sequence[Entry], index: Index) -> list[Fact]:
+def _passages(services: Services, question: Question, subjects: Sequence[Entry], index: Index) -> list[Fact]:
     """Those that teach the subject come first, and then those that have most of the question's words."""
     stems = [stem(word) for word in question.subject.split()]
     stems += [stem(word) for style in question.styles for word in style.name.lower().split()]
-    linked = dict(Facts(index.graph, subjects[0], question).passages()) if subjects else {}
+    linked = dict(Facts(services, index.graph, subjects[0], question).passages()) if subjects else {}
     scores = {entry: 0.3 + 0.4 * teaches for entry, teaches in linked.items()} if question.named else {}
     for match in index.matches(stems, None, 20, lambda entry: entry.kind == "passage"):
         scores[match.entry] = scores.get(match.entry, 0) + match.words
     best = sorted(
         (it for it in scores if scores[it] >= LEAST_SHARED_WORDS), key=lambda it: (-scores[it], it.id)
     )
-    return [fact for entry in best[:3] if (fact := quotation(index.graph, entry, "description", stems))]
+    return [
+        fact for entry in best[:3] if (fact := quotation(services, index.graph, entry, "description", stems))
+    ]
 
 
 def _distinct(entries: Sequence[Entry]) -> list[Entry]:

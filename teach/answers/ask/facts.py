@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from kg.levels import is_within, level_height
-from kg.merge.claims import CURATOR, authority
+from kg.merge.claims import CURATOR, authority, link_key
 from kg.names import fold
 from kg.ontology import BODY_PART, FAULT, MOVE, RESOURCE, SKILL, STYLE, EntityClass, Relation
 from kg.read.catalogue import Entry
@@ -14,9 +14,11 @@ from kg.read.snapshot import Snapshot
 from kg.values import as_text, as_texts
 from motion.steps.tables import chart_from_text
 from runtime.errors import DanceKGError
+from teach.answers.ask.credits import for_both, sources_of
 from teach.answers.ask.question import Aspect, Question
 from teach.answers.ask.words import stems_of
 from teach.routines.figures.timing import rhythm_of
+from teach.services import Services
 
 MOST_LISTED = 12
 QUOTED_CHARACTERS = 450
@@ -32,8 +34,8 @@ class Fact:
 
 
 class Facts:
-    def __init__(self, graph: Snapshot, subject: Entry, question: Question) -> None:
-        self._graph, self._subject, self._question = graph, subject, question
+    def __init__(self, services: Services, graph: Snapshot, subject: Entry, question: Question) -> None:
+        self._services, self._graph, self._subject, self._question = services, graph, subject, question
         self._name = graph.catalogue.label(subject)
         [self._said], [self._edges] = graph.properties([subject.id]), graph.edges([subject.id])
 
@@ -87,7 +89,8 @@ class Facts:
                 yield from self._faults() if kind is MOVE else self._drills()
 
     def description(self, needed: bool = True) -> list[Fact]:
-        bare = [Fact(f"{self._name} is in the graph, without a description.", _sources(self._said))]
+        sources = sorted(as_texts(self._said.get("sources")), key=authority) or [CURATOR]
+        bare = [Fact(f"{self._name} is in the graph, without a description.", sources)]
         return self._stated("description", f"{self._name}: {{}}") or bare * needed
 
     def passages(self) -> list[tuple[Entry, bool]]:
@@ -101,11 +104,30 @@ class Facts:
 
     def _stated(self, name: str, sentence: str) -> list[Fact]:
         value = as_text(self._said.get(name))
-        return [Fact(sentence.replace("{}", value), _sources(self._said))] if value else []
+        return [Fact(sentence.replace("{}", value), self._giving(name))] if value else []
+
+    def _of(self, other: Entry) -> "Facts":
+        return Facts(self._services, self._graph, other, self._question)
+
+    def _giving(self, name: str) -> list[str]:
+        return sources_of(self._services, self._subject.id, name, self._said.get(name))
+
+    def _giving_link(self, edge: Edge, name: str) -> list[str]:
+        head, tail = (self._subject.id, edge.other_id)[:: 1 if edge.outgoing else -1]
+        value = edge.allowed if name == "allowed" else edge.properties.get(name)
+        return sources_of(self._services, link_key(head, edge.relation, tail), name, value)
+
+    def _with_value(self, edge: Edge, entry: Entry, name: str, value: object) -> list[str]:
+        """For a sentence that tells of a link, and of a value of its other end if that has one."""
+        return (
+            for_both(edge.sources, sources_of(self._services, entry.id, name, value))
+            if value
+            else edge.sources
+        )
 
     def _care(self) -> Iterator[Fact]:
         if self._said.get("supervision") is True:
-            yield Fact("It needs a teacher's supervision.", _sources(self._said))
+            yield Fact("It needs a teacher's supervision.", self._giving("supervision"))
 
     def _linked(self, relation: Relation, outgoing: bool, *classes: EntityClass) -> list[tuple[Entry, Edge]]:
         """By the most believed source, and then from the lowest level."""
@@ -119,7 +141,7 @@ class Facts:
         return sorted(found, key=lambda it: (authority(it[1].sources[0]), level_height(it[0].level) or 9))
 
     def _listed(self, lead: str, relation: Relation, outgoing: bool, *classes: EntityClass) -> list[Fact]:
-        return _by_source(lead, self._linked(relation, outgoing, *classes))
+        return self._by_source(lead, self._linked(relation, outgoing, *classes))
 
     def _transitions(self, outgoing: bool) -> Iterator[Fact]:
         level = self._question.level
@@ -130,21 +152,24 @@ class Facts:
         }
         linked.sort(key=lambda it: it[0].id not in others)
         where = f"{'After' if outgoing else 'Before'} {self._name}"
-        yield from _by_source(f"{where} may come", [it for it in linked if it[1].allowed])
+        yield from self._by_source(f"{where} may come", [it for it in linked if it[1].allowed])
         seen = [it for it in linked if not it[1].allowed]
-        yield from _by_source(f"{where}, though no syllabus allows it, there has been", seen)
+        yield from self._by_source(f"{where}, though no syllabus allows it, there has been", seen)
 
     def _faults(self) -> Iterator[Fact]:
         linked = self._linked(Relation.HAS_FAULT, True)[:5]
         for (fault, edge), said in zip(
             linked, self._graph.properties([it.id for it, _ in linked]), strict=True
         ):
-            cue = as_text(edge.properties.get("cue") or said.get("cue"))
-            yield Fact(f"Watch for: {fault.name}.{f' Say: {cue}' if cue else ''}", edge.sources, [fault])
+            if cue := edge.properties.get("cue"):
+                sources = self._giving_link(edge, "cue")
+            else:
+                sources = self._with_value(edge, fault, "cue", cue := said.get("cue"))
+            yield Fact(f"Watch for: {fault.name}.{f' Say: {cue}' if cue else ''}", sources, [fault])
 
     def _cues_in_moves(self) -> list[Fact]:
         return [
-            Fact(f"In {move.name}, say: {cue}", edge.sources, [move])
+            Fact(f"In {move.name}, say: {cue}", self._giving_link(edge, "cue"), [move])
             for move, edge in self._linked(Relation.HAS_FAULT, False, MOVE)
             if (cue := as_text(edge.properties.get("cue")))
         ][:3]
@@ -153,8 +178,9 @@ class Facts:
         """A move's drills are those of its faults."""
         if self._subject.entity_class is MOVE:
             for fault, _ in self._linked(Relation.HAS_FAULT, True)[:3]:
-                drills = Facts(self._graph, fault, self._question)._linked(Relation.CORRECTS, False, MOVE)
-                yield from _by_source(f"For {fault.name.lower()}, drill", drills[:2])
+                about = self._of(fault)
+                drills = about._linked(Relation.CORRECTS, False, MOVE)
+                yield from about._by_source(f"For {fault.name.lower()}, drill", drills[:2])
             return
         relation = Relation.TEACHES if self._subject.entity_class is SKILL else Relation.CORRECTS
         linked = self._linked(relation, False, MOVE)[:3]
@@ -163,14 +189,14 @@ class Facts:
         ):
             yield Fact(
                 f"Drill: {drill.name}. {as_text(said.get('description')) or ''}".strip(),
-                edge.sources,
+                self._with_value(edge, drill, "description", said.get("description")),
                 [drill],
             )
 
     def _music(self) -> Iterator[Fact]:
         if self._subject.entity_class is not STYLE:
             for style, _ in self._linked(Relation.BELONGS_TO_STYLE, True)[:1]:
-                yield from Facts(self._graph, style, self._question)._music()
+                yield from self._of(style)._music()
             return
         yield from self._stated("metre", f"The music for {self._name} is in {{}} time.")
         danced = f"{self._name} is danced at {{}} beats a minute."
@@ -179,7 +205,7 @@ class Facts:
         yield from self._stated("tempo", danced) or built_in
         yield from self._stated("phrase_length", "A phrase has {} counts.")
         related = self._linked(Relation.RELATED_TO, True) + self._linked(Relation.RELATED_TO, False)
-        yield from _by_source("Its music", [it for it in related if it[0].kind == "music"])
+        yield from self._by_source("Its music", [it for it in related if it[0].kind == "music"])
 
     def _chart(self, counts_only: bool = False) -> list[Fact]:
         try:
@@ -188,12 +214,12 @@ class Facts:
             return []
         if counts_only:
             counts = " ".join(row.count for row in chart.parts[0].rows).strip()
-            return [Fact(f"{self._name} is counted {counts}.", _sources(self._said))] if counts else []
+            return [Fact(f"{self._name} is counted {counts}.", self._giving("chart"))] if counts else []
         return [
             Fact(
                 f"{chart.label(part.role)}: "
                 + "; ".join(f"{it.count} {it.step}".strip() for it in part.rows),
-                _sources(self._said),
+                self._giving("chart"),
             )
             for part in chart.parts
         ]
@@ -206,7 +232,8 @@ class Facts:
         for (video, edge), said in zip(
             linked, self._graph.properties([it.id for it, _ in linked]), strict=True
         ):
-            yield Fact(f"{video.name}: {said.get('url', 'uploaded')}", edge.sources, [video])
+            sources = self._with_value(edge, video, "url", said.get("url"))
+            yield Fact(f"{video.name}: {said.get('url', 'uploaded')}", sources, [video])
 
     def _figures(self) -> list[Fact]:
         level = self._question.level
@@ -219,10 +246,31 @@ class Facts:
         if level and not at_level:
             return []
         where = "" if not level else f", at {level}" if level[-1].isdigit() else f", at {level} level"
-        return _by_source(f"{self._name} has{where}", at_level or linked)
+        return self._by_source(f"{self._name} has{where}", at_level or linked, with_level=bool(level))
+
+    def _by_source(self, lead: str, linked: list[tuple[Entry, Edge]], with_level: bool = False) -> list[Fact]:
+        groups: dict[tuple[str, ...], list[Entry]] = {}
+        conditions = {entry: as_text(edge.properties.get("note")) for entry, edge in linked}
+        for entry, edge in linked:
+            sources = self._giving_link(edge, "allowed") if edge.allowed else edge.sources
+            if conditions[entry]:
+                sources = for_both(sources, self._giving_link(edge, "note"))
+            if with_level:
+                sources = for_both(sources, sources_of(self._services, entry.id, "level", entry.level))
+            groups.setdefault(tuple(sources if conditions[entry] or with_level else sources[:1]), []).append(
+                entry
+            )
+        facts = []
+        for credited, entries in groups.items():
+            more = f", and {len(entries) - MOST_LISTED} more" if len(entries) > MOST_LISTED else ""
+            names = "; ".join(_with_condition(it.name, conditions[it]) for it in entries[:MOST_LISTED])
+            facts.append(Fact(f"{lead}: {names}{more}.", [*credited], entries[:MOST_LISTED]))
+        return facts
 
 
-def quotation(graph: Snapshot, entry: Entry, text_name: str, stems: Sequence[str]) -> Fact | None:
+def quotation(
+    services: Services, graph: Snapshot, entry: Entry, text_name: str, stems: Sequence[str]
+) -> Fact | None:
     """From the sentence of a passage, or the line of a page of notes, that has most of these words."""
     [said] = graph.properties([entry.id])
     pieces = [it for it in re.split(r"(?<=[.!?]) (?=[A-Z“\"])|\n+", as_text(said.get(text_name)) or "") if it]
@@ -233,20 +281,7 @@ def quotation(graph: Snapshot, entry: Entry, text_name: str, stems: Sequence[str
     if len(quoted) > QUOTED_CHARACTERS:
         quoted = quoted[:QUOTED_CHARACTERS].rpartition(" ")[0] + "…"
     where = entry.name if entry.entity_class is RESOURCE else f"The notes on {entry.name}"
-    return Fact(f"{where}: “{quoted}”", _sources(said), [entry])
-
-
-def _by_source(lead: str, linked: list[tuple[Entry, Edge]]) -> list[Fact]:
-    groups: dict[str, list[Entry]] = {}
-    conditions = {entry: as_text(edge.properties.get("note")) for entry, edge in linked}
-    for entry, edge in linked:
-        groups.setdefault(edge.sources[0], []).append(entry)
-    facts = []
-    for source, entries in groups.items():
-        more = f", and {len(entries) - MOST_LISTED} more" if len(entries) > MOST_LISTED else ""
-        names = "; ".join(_with_condition(entry.name, conditions[entry]) for entry in entries[:MOST_LISTED])
-        facts.append(Fact(f"{lead}: {names}{more}.", [source], entries[:MOST_LISTED]))
-    return facts
+    return Fact(f"{where}: “{quoted}”", sources_of(services, entry.id, text_name, said[text_name]), [entry])
 
 
 def _with_condition(name: str, note: str | None) -> str:
@@ -254,7 +289,3 @@ def _with_condition(name: str, note: str | None) -> str:
     if not note:
         return name
     return note if name in note else f"{name} ({note})"
-
-
-def _sources(properties: dict[str, object]) -> list[str]:
-    return sorted(as_texts(properties.get("sources")), key=authority) or [CURATOR]

@@ -1,10 +1,11 @@
 import random
 import time
-from contextlib import suppress
+from contextlib import closing, nullcontext, suppress
+from itertools import count
 
 import pytest
 
-from kg.merge import ingestion
+from kg.merge import writing
 from kg.merge.claims import is_link
 from kg.merge.ledger import Ledger, LedgerUpdate
 from kg.merge.three_way import Merger
@@ -13,6 +14,7 @@ from kg.store import Store
 from runtime.errors import NotFoundError, UnavailableError
 from runtime.progress import listening
 from teach.library import curation
+from teach.services import Services
 from tests.graphs import feed, follows, links, move, nodes, snapshot, transitions
 
 WHISK = "move:waltz/whisk"
@@ -185,8 +187,8 @@ def random_feed(chance, name):
 
 @pytest.fixture
 def tiny_batches(monkeypatch):
-    monkeypatch.setattr(ingestion, "MAX_IN_ONE_TRANSACTION", 0)
-    monkeypatch.setattr(ingestion, "BATCH_SIZE", 6)
+    monkeypatch.setattr(writing, "MAX_IN_ONE_TRANSACTION", 0)
+    monkeypatch.setattr(writing, "BATCH_SIZE", 6)
     monkeypatch.setattr("kg.merge.ledger.PAGE_SIZE", 4)
 
 
@@ -224,6 +226,36 @@ def test_any_history_with_kills_ends_as_a_clean_run_of_the_last_versions(
 
 def chain(length):
     return feed(*(follows(f"Figure {n}", f"Figure {n + 1}") for n in range(length)))
+
+
+@pytest.mark.parametrize(("school", "work"), [(None, "import"), (None, "withdrawal"), ("ana", "new version")])
+def test_the_next_command_finishes_what_a_kill_left_half_done(
+    services, store, tiny_batches, monkeypatch, school, work
+):
+    def run(killed_at):
+        store.write("MATCH (n) DETACH DELETE n")
+        its, batches, write = services.for_school(school) if school else services, count(), LedgerUpdate.write
+        its.ingest(feed(move("Figure 1", level="Gold"), name="other"))
+        if work != "import":
+            its.ingest(chain(9))
+
+        def write_or_die(update, transaction):
+            write(update, transaction)
+            if next(batches) == killed_at:
+                raise KeyboardInterrupt
+
+        with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt) if killed_at else nullcontext():
+            patch.setattr(LedgerUpdate, "write", write_or_die)
+            if work == "withdrawal":
+                curation.withdraw(its, "syllabus:studio")
+            else:
+                its.ingest(feed(*(follows(f"Figure {n + 1}", f"Figure {n}") for n in range(2, 12))))
+        with closing(Services(services.workspace, lambda: nullcontext(store.address))) as later:
+            reader = later.for_school(school) if school else later
+            return set(reader.catalogue()), dict(reader.graph().links()), Ledger.read(reader.store).sources
+
+    assert run(killed_at=2) == run(killed_at=None)
+    assert not (services.workspace.root / "import.journal").exists()
 
 
 def test_a_batch_that_is_tried_again_stores_only_its_own_claims(services, store, tiny_batches, monkeypatch):

@@ -1,17 +1,19 @@
 import time
 from contextlib import closing, nullcontext
+from dataclasses import replace
 
 import pytest
 
 from ingest.notes.feed import notes_feed
 from ingest.syllabus.feed import starter_feed
-from kg.ontology import FAULT, MOVE, RESOURCE
-from kg.records import Entity, Feed, Source, SourceKind
+from kg.ontology import FAULT, MOVE, RESOURCE, Relation
+from kg.records import Entity, Feed, Link, Source, SourceKind
 from runtime.background_encoding import encoding_in_background
 from runtime.errors import LimitError
 from runtime.text_encoder import cached_vectors
 from teach.answers.ask.answering import ask
 from teach.answers.ask.index import SYMPTOMS, Index
+from teach.library.editing import Editor
 from teach.services import Services
 from tests.conftest import empty, share_cache
 from tests.ingest.notes.shapes import obsidian, write
@@ -100,6 +102,25 @@ def test_what_a_schools_notes_say_is_answered(library, tmp_path, question, said)
     school = library.for_school("barn")
     school.ingest(notes_feed(write(tmp_path / "Balboa", pages), school.catalogue(), None))
     assert said in ask(school, question).text
+
+
+def test_a_value_is_credited_only_to_the_sources_that_gave_it(library):
+    school = library.for_school("credits")
+    whisk, fault = Entity(MOVE, "Whisk", style="Waltz"), Entity(FAULT, "Late cross")
+    said = {
+        "a.csv": [replace(whisk, properties={"timing": "1 2 and 3"}), Link(whisk, Relation.HAS_FAULT, fault)],
+        "b.csv": [whisk, Link(whisk, Relation.HAS_FAULT, fault, properties={"cue": "Cross on three."})],
+    }
+    for name, records in said.items():
+        school.ingest(Feed(Source(SourceKind.SYLLABUS, name), records))
+    Editor(school).update(whisk.key, {"cue": "Stay tall."})
+    credits = {fact.text: fact.sources for fact in ask(school, "how do I teach the waltz whisk").facts}
+    assert credits["It is counted 1 2 and 3."] == ["syllabus:a.csv"]
+    assert credits["Watch for: Late cross. Say: Cross on three."] == ["syllabus:b.csv"]
+    assert credits["Say: Stay tall."] == ["curator"]
+    assert [sources for text, sources in credits.items() if text.startswith("Whisk (Waltz):")] == [
+        ["starter"]
+    ]
 
 
 def test_every_worded_symptom_is_of_a_fault_of_the_starter(library):

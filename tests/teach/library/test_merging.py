@@ -85,6 +85,16 @@ def test_a_deleted_hand_made_transition_is_not_predicted(services, in_school):
     assert services.for_school("bea").refused_links([link]) == (set() if in_school else {link})
 
 
+def test_nor_is_one_that_a_command_saw_with_no_server_running(services):
+    services.ingest(feed(move("Whisk"), move("Cross Step"), follows("Whisk", "Wing")))
+    link, back = (WHISK, Relation.FOLLOWED_BY, CROSS), (CROSS, Relation.FOLLOWED_BY, WHISK)
+    ends = "MATCH (a:Move {name: 'Whisk'}), (b:Move {name: 'Cross Step'})"
+    services.store.write(f"{ends} CREATE (a)-[:FOLLOWED_BY]->(b)")
+    assert services.refused_links([back]) == set()
+    services.store.write(f"{ends} MATCH (a)-[link:FOLLOWED_BY]->(b) DELETE link")
+    assert services.refused_links([link, back]) == {link}
+
+
 @pytest.mark.parametrize("made_in", ["the studio", "Browser"])
 def test_nor_is_one_that_was_deleted_in_browser(services, monkeypatch, made_in):
     monkeypatch.setattr("kg.read.live_graph.WATCH_SECONDS", 0.02)
