@@ -22,20 +22,21 @@ class Names:
         self._graph = graph
 
     def are_of_figures(self, names: Collection[str]) -> bool:
-        return sum(map(self._is_a_figure, names)) >= _LEAST_SHARE_OF_FIGURES * len(names)
+        """One figure is enough where nobody's name is. A register may have a Cross or a Ball."""
+        least = _LEAST_SHARE_OF_FIGURES * len(names) if any(map(self._is_a_person, names)) else 1
+        return sum(map(self._is_a_figure, names)) >= min(least, len(names))
 
     def are_of_people(self, names: Collection[str]) -> bool:
-        people = [
-            name
-            for name in names
-            if not _given_names().isdisjoint(fold(name).split()) and not self._is_a_figure(name)
-        ]
-        return len(people) >= max(_LEAST_SHARE_OF_PEOPLE * len(names), 2)
+        return sum(map(self._is_a_person, names)) >= max(_LEAST_SHARE_OF_PEOPLE * len(names), 2)
+
+    def _is_a_person(self, name: str) -> bool:
+        return not _given_names().isdisjoint(fold(name).split()) and not self._is_a_figure(name)
 
     def _is_a_figure(self, name: str) -> bool:
-        """It is in the graph, or has a word that figures have."""
+        """It is in the graph, or has a word that figures have and no first name."""
         is_known = any(entry.entity_class not in (CONTEXT, RESOURCE) for entry in self._graph.named(name))
-        return is_known or not self._words.isdisjoint(fold(name).split())
+        words = fold(name).split()
+        return is_known or (not self._words.isdisjoint(words) and _given_names().isdisjoint(words))
 
     @cached_property
     def _words(self) -> set[str]:
