@@ -75,7 +75,7 @@ def create_app(services: Services, options: ServerOptions) -> Starlette:
         )
 
     def clip(request: Request) -> Response:
-        file = clip_file(backend.scope_of(request.user).services, request.path_params["digest"])
+        file = clip_file(backend.services_of(request.user), request.path_params["digest"])
         return FileResponse(file, media_type="video/mp4", headers={"Cache-Control": "private, no-store"})
 
     def ready(request: Request) -> Response:

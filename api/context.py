@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import strawberry
@@ -15,18 +16,9 @@ from api.jobs.uploads import UploadFolder, naming_uploads, save_uploads
 from kg.merge.claims import View
 from kg.read.catalogue import Catalogue
 from kg.read.neighbourhood import Edge
-from kg.read.snapshot import Snapshot
+from kg.read.snapshot import Facts, FactsOf, Snapshot
 from runtime.errors import LimitError
 from teach.services import Services
-
-
-class Scope:
-    """The library or one school, with the batches in which its requests read the graph."""
-
-    def __init__(self, services: Services) -> None:
-        self.services = services
-        self.properties = Batcher[str, View](lambda ids: services.graph().properties(ids))
-        self.edges = Batcher[str, list[Edge]](lambda ids: services.graph().edges(ids))
 
 
 class Backend:
@@ -34,16 +26,21 @@ class Backend:
 
     def __init__(self, library: Services) -> None:
         self.jobs = Jobs(library.state)
-        self._library = Scope(library)
-        self._schools: dict[str, Scope] = {}
+        self.properties = Batcher(partial(_read_together, lambda: library.graph().properties))
+        self.edges = Batcher(partial(_read_together, lambda: library.graph().edges))
+        self._library = library
 
-    def scope_of(self, caller: Caller) -> Scope:
+    def services_of(self, caller: Caller) -> Services:
         """A curator works on the library. Every other token sees its account's school over it."""
-        if caller.role is Role.CURATOR:
-            return self._library
-        if caller.account not in self._schools:
-            self._schools[caller.account] = Scope(self._library.services.for_school(caller.account))
-        return self._schools[caller.account]
+        return self._library if caller.role is Role.CURATOR else self._library.for_school(caller.account)
+
+
+def _read_together(
+    library: Callable[[], FactsOf[Facts]], wanted: list[tuple[FactsOf[Facts], str]]
+) -> list[Facts]:
+    """Only the library's part has to be read, so one query serves all schools."""
+    library()([entity_id for _, entity_id in wanted])
+    return [facts([entity_id])[0] for facts, entity_id in wanted]
 
 
 class Context:
@@ -51,8 +48,7 @@ class Context:
 
     def __init__(self, backend: Backend, caller: Caller) -> None:
         self.backend = backend
-        self._scope = backend.scope_of(caller)
-        self.services = self._scope.services
+        self.services = backend.services_of(caller)
         self.jobs = backend.jobs
         self.caller = caller
         self._results = 0
@@ -64,12 +60,17 @@ class Context:
         return (await self.graph()).catalogue
 
     async def properties(self, entity_id: str) -> View:
-        known = (await self.graph()).properties.at_hand(entity_id)
-        return await self._scope.properties.load(entity_id) if known is None else known
+        return await self._facts(self.backend.properties, (await self.graph()).properties, entity_id)
 
     async def edges(self, entity_id: str) -> list[Edge]:
-        known = (await self.graph()).edges.at_hand(entity_id)
-        return await self._scope.edges.load(entity_id) if known is None else known
+        return await self._facts(self.backend.edges, (await self.graph()).edges, entity_id)
+
+    @staticmethod
+    async def _facts(
+        batches: Batcher[tuple[FactsOf[Facts], str], Facts], facts: FactsOf[Facts], entity_id: str
+    ) -> Facts:
+        known = facts.at_hand(entity_id)
+        return await batches.load((facts, entity_id)) if known is None else known
 
     def spend(self, results: int) -> None:
         """Nested lists multiply, so a request's results are counted as it runs."""
