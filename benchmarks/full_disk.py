@@ -14,7 +14,8 @@ import tempfile
 from contextlib import closing, suppress
 from pathlib import Path
 
-from benchmarks.trial import RefusedError, Trial, wait_until
+from benchmarks.trial import Trial, wait_until
+from benchmarks.trial_client import RefusedError
 from benchmarks.workbench import DANCEKG, argument_parser, sized
 
 MEGABYTES = 256

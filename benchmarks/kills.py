@@ -17,12 +17,13 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.trial import RefusedError, Trial, wait_until
+from benchmarks.trial import Trial, wait_until
+from benchmarks.trial_client import RefusedError
 from benchmarks.workbench import argument_parser, sized
 
 VICTIMS = ("server", "ingest", "database", "server", "ingest")
 # Whole files are written less often than single records, which keeps the graph small.
-PAUSE_SECONDS = {"uploads": 1.5, "ingests": 1.5, "edits by GraphQL": 0.3}
+PAUSE_SECONDS = {"uploads": 1.5, "ingests": 1.5, "edits by GraphQL": 0.3, "writes of a school": 0.1}
 
 
 def keep_writing(trial: Trial, kind: str, ended: threading.Event, refusals: Counter) -> None:
@@ -124,6 +125,7 @@ def main() -> None:
         back = f", ready again in a median of {statistics.median(seconds):.1f} s" if any(seconds) else ""
         print(f"{len(seconds)} kills of the {victim}{back}")
     print("Acknowledged:", ", ".join(f"{len(done):,} {kind}" for kind, done in trial.acknowledged.items()))
+    print("  of the school:", dict(Counter(each.kind for each in trial.acknowledged["writes of a school"])))
     print("Refused:", *(f"\n  {times:5} {message}" for message, times in refusals.most_common()))
     print("Lost or damaged:", len(faults), *faults[:20], sep="\n  " if faults else " ")
     raise SystemExit(bool(faults))

@@ -16,6 +16,9 @@ import httpx
 import psutil
 import sqlalchemy
 
+from api.access.tokens import Tokens
+from benchmarks.trial_client import Client, RefusedError
+from benchmarks.trial_school import School
 from benchmarks.workbench import DANCEKG, command, work_in, write_syllabus
 from dancekg.wiring import local_server, open_workspace
 from kg.local.run_folder import RunFolder
@@ -25,17 +28,12 @@ from teach.state.opening import open_state
 from teach.state.tables import practice
 
 PATIENCE_SECONDS = 120
-UNFINISHED = ("WAITING", "RUNNING")
 EDIT = (
     "MATCH (s:Entity {id: 'style:trial'}) CREATE (:Entity:Move {id: $id, name: $id})-[:BELONGS_TO_STYLE]->(s)"
 )
 PRACTISE = """mutation($key: String!) {
     recordPractice(learner: "Trial", moves: ["Practised"], score: 70, note: $key, idempotencyKey: $key) {
         id } }"""
-
-
-class RefusedError(Exception):
-    """A write was not acknowledged."""
 
 
 def wait_until(condition: Callable[[], object], what: str) -> float:
@@ -67,6 +65,7 @@ class Trial:
             "edits in Cypher": self._edit,
             "edits by GraphQL": self._create,
             "practice records": self._practise,
+            "writes of a school": lambda: self._school.write(),
             "uploads": self._upload,
             "ingests": self._ingest,
         }
@@ -82,15 +81,15 @@ class Trial:
         try:
             command("db", "start", self.engine)
             command("cypher", "--write", "CREATE (:Entity:Style {id: 'style:trial', name: 'Trial'})")
-            headers = {"Authorization": f"Bearer {command('token', 'owner').strip()}"}
-            self._http = httpx.Client(
-                base_url=f"http://127.0.0.1:{self._port}", headers=headers, timeout=120, trust_env=False
-            )
+            self._http = httpx.Client(base_url=f"http://127.0.0.1:{self._port}", timeout=120, trust_env=False)
+            self._owner = Client(self._http, command("token", "owner").strip(), lambda: self.server)
+            teacher = Tokens(open_state(self.workspace)).create("teacher", "teacher")[1]
+            self._school = School(self._owner.with_token(teacher))
             # Without `home` it writes to the last byte of the disk, as Neo4j Browser would.
             with Store.connect(replace(local_server(self.workspace).address(), home=None)) as self._store:
                 self.start_server()
-                self._post('mutation { addLearner(input: {name: "Trial"}) { id } }')
-                self._post('mutation { createEntity(name: "Practised", style: "Trial") { id } }')
+                self._owner.post('mutation { addLearner(input: {name: "Trial"}) { id } }')
+                self._owner.post('mutation { createEntity(name: "Practised", style: "Trial") { id } }')
                 yield
         finally:
             for process in filter(None, (self.server, self.ingesting)):
@@ -145,6 +144,7 @@ class Trial:
             for key in self.acknowledged["practice records"]
             if keys[key] != 1
         ]
+        faults += self._school.faults(self.acknowledged["writes of a school"], self._owner)
         if done := self.acknowledged["ingests"]:
             # With --restore the files are compared with the graph itself, and not with the ledger alone.
             again = json.loads(command("ingest", "syllabus", *done, "--restore", "--json"))
@@ -167,28 +167,20 @@ class Trial:
 
     def _create(self) -> str:
         name = random.randbytes(8).hex()
-        self._post('mutation($name: String!) { createEntity(name: $name, style: "Trial") { id } }', name=name)
+        self._owner.post(
+            'mutation($name: String!) { createEntity(name: $name, style: "Trial") { id } }', name=name
+        )
         return name
 
     def _practise(self) -> str:
         """After a failure it is sent again with the same key, as an app would."""
         key = str(len(self.acknowledged["practice records"]))
-        self._post(PRACTISE, key=key)
+        self._owner.post(PRACTISE, key=key)
         return key
 
     def _upload(self) -> Path:
         sheet = self._new_sheet()
-        query = "mutation($file: Upload!) { ingestSyllabus(file: $file) { id } }"
-        form = {
-            "operations": json.dumps({"query": query, "variables": {"file": None}}),
-            "map": '{"0": ["variables.file"]}',
-        }
-        job = self._ask(data=form, files={"0": (sheet.name, sheet.read_bytes())})["ingestSyllabus"]["id"]
-        server, asking = self.server, "query($id: ID!) { job(id: $id) { status error } }"
-        while (state := self._post(asking, id=job)["job"])["status"] in UNFINISHED and server is self.server:
-            time.sleep(0.1)
-        if state["status"] != "DONE":
-            raise RefusedError(state["error"])
+        self._owner.run_job("ingestSyllabus(file: $file)", sheet.name, sheet.read_bytes())
         return sheet
 
     def _ingest(self) -> Path:
@@ -207,12 +199,3 @@ class Trial:
         sheet = self.folder / f"syllabus-{number}.csv"
         self._sheets[sheet] = write_syllabus(sheet, 100, random.Random(number))
         return sheet
-
-    def _post(self, query: str, **variables: object) -> dict:
-        return self._ask(json={"query": query, "variables": variables})
-
-    def _ask(self, **request: object) -> dict:
-        answer = self._http.post("/graphql", **request).json()
-        if "errors" in answer:
-            raise RefusedError(answer["errors"][0]["message"])
-        return answer["data"]

@@ -1,4 +1,7 @@
-"""Requests generated from the schema, and broken ones, sent by callers who must learn nothing private."""
+"""Requests generated from the schema, and broken ones, sent by callers who must learn nothing private.
+
+Most start from a field's valid operation and change a part, so that they get past its first check.
+"""
 
 import json
 import random
@@ -7,11 +10,13 @@ from collections import Counter
 import graphql as gql
 
 from api.schema import schema
-from tests.api.world import CANARY, PRIVATE
+from tests.api.world import CANARY, OPERATIONS, PRIVATE
 
 # These load large models.
 LEFT_OUT = {"trainModel", "addPictures"}
-RESTORE = "mutation($sheet: Upload!) { ingest(files: [$sheet], restore: true) { id } }"
+# Were these as frequent as the rest, they would soon leave nothing to ask about.
+DESTRUCTIVE = ("delete", "erase", "merge", "remove", "revoke", "withdraw")
+SLOWEST_SECONDS = 60
 NAMES = [
     "Whisk",
     "move:waltz/whisk",
@@ -22,6 +27,32 @@ NAMES = [
     "Break",
     "Natural Turn",
 ]
+TEXTS = {
+    ("style", "meant"): ["Waltz", "Quickstep", "Break", "House", "walz"],
+    ("level", "to"): ["Bronze", "Newcomer", "Gold", "Beginner", "advanced"],
+    ("move", "moves", "figures", "knows", "approved", "again", "include", "avoid", "before", "of"): [
+        *("Whisk", "Spin Turn", "Closed Change", "Chassé", "move:waltz/kestrel-lift"),
+    ],
+    ("text", "restrictions", "rest", "gently"): [
+        *("sore left knee until March", "no jumps", "knee", "frozen sholder, ok to turn"),
+        "Count | Step | Turn\n1 | LF fwd | 1/4 L\n2 | RF side | 1/8 L\n3 | LF closes to RF |",
+        "Leader\nCount | Step\nS | RF back\nQ& | LF side\nFollower\nCount | Step\nS | LF fwd",
+    ],
+    ("question",): [
+        "how do I dance the whisk",
+        "what comes before a spin turn?",
+        "drills for stiff knees",
+        "lift",
+    ],
+    ("timing", "metre"): ["123", "SQQ", "1a2", "3/4", "0/0"],
+    ("room",): ["6x4", "8 x 12 m", "0x0", "1e9x1"],
+    ("video", "address"): [
+        "https://youtu.be/aaaaaaaaaa1?t=7",
+        "https://dance.example/a.mp4",
+        "javascript:1",
+        "http://[",
+    ],
+}
 ODD_TEXT = [
     "",
     " ",
@@ -70,9 +101,23 @@ SUFFIXES = [".csv", ".xlsx", ".npz", ".wav", ".mp4", ".bvh", ".ttl", ".json", ".
 commas = ", ".join
 
 
+def examples(world):
+    """By kind and name of field, the arguments of its valid operation on this world."""
+    values = world.ids | world.files | {"frames": OTHERS["JSON"][5]}
+    return {
+        (operation.operation.value, field.name.value): {
+            each.name.value: gql.value_from_ast_untyped(each.value, values) or None
+            for each in field.arguments or ()
+        }
+        for operation in OPERATIONS
+        for field in operation.selection_set.selections
+    }
+
+
 class Generator:
     def __init__(self, world, seed):
         self.chance = random.Random(seed)
+        self.examples = examples(world)
         self.ids = [each for name, each in world.ids.items() if name in PRIVATE]
         self.own = world.ids["classmate"]
         self.contents = [(path.suffix, path.read_bytes()) for path in world.files.values()]
@@ -83,12 +128,17 @@ class Generator:
             for field in root.fields.items()
             if field[0] not in LEFT_OUT
         ]
+        self.weights = [0.2 if name.startswith(DESTRUCTIVE) else 1 for _, name, _ in self.fields]
 
-    def request(self):
-        """The field's name, and the arguments of an HTTP POST."""
-        kind, name, field = self.chance.choice(self.fields)
+    def request(self, own_examples, may_change=True):
+        """The field's name, and the arguments of an HTTP POST. Some of a caller's own ids are swapped."""
+        [(kind, name, field)] = self.chance.choices(self.fields, self.weights)
         self.declared, self.variables, self.files = [], {}, {}
-        selection = self.select(name, field, 3)
+        example = {
+            argument: value if self.chance.random() < 0.1 else own_examples[kind, name][argument]
+            for argument, value in self.examples.get((kind, name), {}).items()
+        }
+        selection = self.select(name, field, 3, example if may_change or kind == "query" else {})
         query = f"{kind}{f'({commas(self.declared)})' if self.declared else ''} {{ {selection} }}"
         body = json.dumps({"query": query, "variables": self.variables})
         if self.chance.random() < 0.2:
@@ -99,13 +149,15 @@ class Generator:
         places = self.damage(places.encode()).decode(errors="replace") if name == "malformed" else places
         return name, {"data": {"operations": body, "map": places}, "files": self.files, "headers": {}}
 
-    def select(self, name, field, depth):
+    def select(self, name, field, depth, example):
         arguments = []
         for argument, definition in field.args.items():
-            if gql.is_required_argument(definition) or self.chance.random() < 0.35:
+            if gql.is_required_argument(definition) or self.is_given(argument, example, len(field.args)):
                 variable = f"v{len(self.declared)}"
                 self.declared.append(f"${variable}: {definition.type}")
-                self.variables[variable] = self.value(definition.type, f"variables.{variable}", argument)
+                self.variables[variable] = self.value(
+                    definition.type, f"variables.{variable}", argument, example.get(argument)
+                )
                 arguments.append(f"{argument}: ${variable}")
         head = f"{name}({commas(arguments)})" if arguments else name
         kind = gql.get_named_type(field.type)
@@ -118,7 +170,7 @@ class Generator:
 
     def members(self, kind, depth, prefix=""):
         chosen = [
-            f"{f'{prefix}{name}: ' if prefix else ''}{self.select(name, field, depth - 1)}"
+            f"{f'{prefix}{name}: ' if prefix else ''}{self.select(name, field, depth - 1, {})}"
             for name, field in kind.fields.items()
             if (
                 gql.is_leaf_type(gql.get_named_type(field.type))
@@ -128,19 +180,32 @@ class Generator:
         ]
         return " ".join(["__typename", *chosen])
 
-    def value(self, kind, place, name):
+    def is_given(self, name, example, among):
+        return self.chance.random() < (0.95 if name in example else min(0.35, 1.5 / among))
+
+    def value(self, kind, place, name, example):
         kind, chance = gql.get_nullable_type(kind), self.chance
+        example = example if chance.random() < 0.8 else None
         if gql.is_list_type(kind):
-            return [
-                self.value(kind.of_type, f"{place}.{n}", name) for n in range(chance.choice([0, 1, 1, 2, 3]))
-            ]
+            items = example or [None] * chance.choice([0, 1, 1, 2, 3])
+            return [self.value(kind.of_type, f"{place}.{n}", name, item) for n, item in enumerate(items)]
         if gql.is_input_object_type(kind):
+            example = example or {}
             wanted = [
                 key
                 for key, field in kind.fields.items()
-                if gql.is_required_input_field(field) or chance.random() < 0.3
+                if gql.is_required_input_field(field) or self.is_given(key, example, len(kind.fields))
             ]
-            return {key: self.value(kind.fields[key].type, f"{place}.{key}", key) for key in wanted}
+            return {
+                key: self.value(kind.fields[key].type, f"{place}.{key}", key, example.get(key))
+                for key in wanted
+            }
+        if example is not None and kind.name == "Upload":
+            content = example.read_bytes()
+            self.files[place] = ("upload" + example.suffix, chance.choice([content, self.damage(content)]))
+            return None
+        if example is not None:
+            return example
         if gql.is_enum_type(kind):
             return chance.choice(list(kind.values))
         if kind.name == "Upload":
@@ -150,6 +215,10 @@ class Generator:
             )
             self.files[place] = ("upload" + chance.choice([suffix, chance.choice(SUFFIXES)]), content)
             return None
+        fitting = next((texts for names, texts in TEXTS.items() if name in names), None)
+        if kind.name in ("ID", "String") and fitting and chance.random() < 0.7:
+            text = chance.choice(fitting)
+            return chance.choice([text, text, self.damage(text.encode()).decode(errors="replace")])
         if kind.name in ("ID", "String"):
             private = kind.name == "ID" and name not in ("head", "tail", "target")
             return chance.choice(
@@ -167,10 +236,14 @@ class Generator:
         return content[:start] + filler + content[start + self.chance.choice([0, 1, 5, 10**6]) :]
 
 
-def fuzz(world, roles, requests, seed, forbidden=()):
-    """How the requests ended, by code, and each crash or leak."""
+def fuzz(world, roles, requests, seed, forbidden=(), rivals_world=None):
+    """How the requests ended, by code; each crash or leak; and the fields that gave no answer.
+
+    The roles whose names start with "rival" have the records of `rivals_world`, if there is one.
+    """
     graphql = world.graphql
     generator, outcomes, faults, jobs = Generator(world, seed), Counter(), [], []
+    unanswered, rivals = {name for _, name, _ in generator.fields}, examples(rivals_world or world)
     forbidden = [CANARY, "Traceback", '"INTERNAL"', *forbidden]
 
     def inspect(text, sent):
@@ -181,11 +254,12 @@ def fuzz(world, roles, requests, seed, forbidden=()):
             job_id, role, sent = jobs.pop()
             inspect(json.dumps(graphql.finish(job_id, role=role)), sent)
 
-    for number in range(1, requests + 1):
-        if number % 500 == 0:
-            # The curators among the callers delete and merge, which would leave nothing to find.
-            graphql.finish(graphql(RESTORE, files={"sheet": world.files["sheet"]})["ingest"]["id"])
-        (name, request), role = generator.request(), generator.chance.choice(roles)
+    for _ in range(requests):
+        role = generator.chance.choice(roles)
+        # A curator's valid changes would take the library's figures away from everyone.
+        name, request = generator.request(
+            rivals if role.startswith("rival") else generator.examples, role not in ("curator", "stranger")
+        )
         request["headers"]["Authorization"] = f"Bearer {graphql.secrets[role]}"
         answer = graphql.http.post("/graphql", **request)
         sent = (
@@ -195,14 +269,17 @@ def fuzz(world, roles, requests, seed, forbidden=()):
         )
         if answer.status_code >= 500:
             faults.append(f"HTTP {answer.status_code} after {sent}")
+        if answer.elapsed.total_seconds() > SLOWEST_SECONDS:
+            faults.append(f"{answer.elapsed} for {sent}")
         inspect(answer.text, sent)
         outcomes[
             next((error["extensions"]["code"] for error in answer.json().get("errors", ())), "answered")
         ] += 1
         made = (answer.json().get("data") or {}).get(name)
+        unanswered -= {name} if "errors" not in answer.json() else set()
         if isinstance(made, dict) and made.get("__typename") == "Job":
             jobs.append((made["id"], role, sent))
         if len(jobs) > 5:
             settle()
     settle()
-    return outcomes, faults
+    return outcomes, faults, unanswered

@@ -120,7 +120,7 @@ def test_a_learners_file_is_theirs_and_their_teachers(world):
 
 
 def test_generated_and_malformed_requests_cause_no_crash_and_no_leak(world, workspace):
-    outcomes, faults = fuzz(
+    outcomes, faults, _ = fuzz(
         world, ("reader", "stranger", "classmate", "rival"), 300, 0, [str(workspace.root)]
     )
     assert faults == []

@@ -37,11 +37,11 @@ def variables_of(operation):
     return [each.variable.name.value for each in operation.variable_definitions or ()]
 
 
-def uploads(folder, scale=1):
+def uploads(folder, scale=1, mark=CANARY):
     files = {
         name: folder / file
         for name, file in (
-            ("song", f"{CANARY}.wav"),
+            ("song", f"{mark}.wav"),
             ("take", "take.npz"),
             ("picture", "pose.png"),
             ("film", "film.gif"),
@@ -106,7 +106,7 @@ class World:
         return self.graphql.ask(text, role=role, files=files, **variables)
 
 
-def build_world(graphql, files, move="move:waltz/whisk", other="move:waltz/spin-turn"):
+def build_world(graphql, files, move="move:waltz/whisk", other="move:waltz/spin-turn", mark=CANARY):
     """`graphql.secrets` gains "learner", and "classmate" for another student of the same teacher."""
     style, source = move.partition(":")[2].partition("/")[0], f"syllabus:{files['sheet'].name}"
     world = World(graphql, files, {"move": move, "other": other, "style": f"style:{style}", "source": source})
@@ -117,17 +117,17 @@ def build_world(graphql, files, move="move:waltz/whisk", other="move:waltz/spin-
     shared = graphql("mutation($f: Upload!) { ingestSyllabus(file: $f) { id } }", files={"f": files["sheet"]})
     graphql.finish(only(shared)["id"])
     scoped = "mutation($id: ID!) { createLearnerToken(learner: $id) { id secret } }"
-    for name, text in (("classmate", "Student 2"), ("learner", CANARY)):
+    for name, text in (("classmate", "Student 2"), ("learner", mark)):
         make(name, "mutation($n: String!) { addLearner(input: {name: $n}) { id } }", n=text)
         graphql.secrets[name] = only(graphql(scoped, role="teacher", id=ids[name]))["secret"]
     make("token", scoped, id=ids["learner"])
     make(
         "class",
         "mutation($text: String!, $ids: [ID!]) { addClass(name: $text, members: $ids) { id } }",
-        text=CANARY,
+        text=mark,
         ids=[ids["learner"], ids["classmate"]],
     )
-    own = {"id": ids["learner"], "text": CANARY, "move": move}
+    own = {"id": ids["learner"], "text": mark, "move": move}
     make(
         "practice",
         "mutation($id: ID, $text: String!, $move: String!) { recordPractice(learner: $id, moves: [$move], score: 80, note: $text) { id } }",
