@@ -10,7 +10,7 @@ from strawberry.types.field import StrawberryField
 
 from api.execution.answer import Answer
 
-_NO_INFO = dict.fromkeys(graphql.GraphQLResolveInfo._fields)
+_NO_INFO: dict[str, Any] = dict.fromkeys(graphql.GraphQLResolveInfo._fields)
 _USUAL_PARAMETERS = (["self"], ["self", "info"], ["root", "info"])
 
 

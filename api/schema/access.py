@@ -8,7 +8,7 @@ import strawberry
 
 from api.access.tokens import Caller, Role, Tokens
 from api.context import Info
-from api.schema.relay import After, Connection, First, Page
+from api.schema.relay import After, Connection, First, Page, by_name
 
 strawberry.enum(Role, description="Each role can do all that those before it can.")
 
@@ -43,7 +43,7 @@ class AccessQueries:
     async def tokens(self, info: Info, first: First = 50, after: After = None) -> Connection[Token]:
         info.context.caller.require(Role.TEACHER)
         found = await asyncio.to_thread(_tokens(info).valid, info.context.caller.account)
-        return Page.asked(info, first, after).of(found, Token.of)
+        return Page.asked(info, first, after).of(sorted(found, key=by_name), Token.of, by_name)
 
 
 @strawberry.type

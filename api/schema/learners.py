@@ -34,6 +34,7 @@ from teach.learners.changes import changes_since
 from teach.learners.practice import histories
 from teach.lessons import guidance
 from teach.lessons.audience import Audience
+from teach.lessons.curriculum_cache import read_curriculum
 from teach.services import Services
 from teach.viewer import Viewer
 
@@ -99,7 +100,12 @@ class Learner(Node):
     @strawberry.field(description="Every move that they have practised, by style and level.")
     async def mastery(self, info: Info, first: First = 200, after: After = None) -> Connection[MoveMastery]:
         page = Page.asked(info, first, after)
-        return page.of((await self._profile()).mastery, lambda each: cast(MoveMastery, each))
+        mastery = {each.id: each for each in (await self._profile()).mastery}
+        places = await asyncio.to_thread(
+            lambda: guidance.places_in_order(read_curriculum(info.context.services), mastery)
+        )
+        place = places.__getitem__
+        return page.of(sorted(places, key=place), lambda key: cast(MoveMastery, mastery[key]), place)
 
     @strawberry.field(description="The faults whose drills come into the next plan, the newest first.")
     async def faults(self, info: Info) -> list[OpenFault]:

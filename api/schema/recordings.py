@@ -9,7 +9,7 @@ from strawberry.scalars import JSON
 from api.access.tokens import Role
 from api.context import Info
 from api.schema.entities import Entity, StyleArgument
-from api.schema.relay import After, Connection, First, Page
+from api.schema.relay import After, Connection, First, Page, descending
 from api.schema.search import find_entry
 from motion.formats.playable import playable
 from teach.library import recording_changes, recordings
@@ -49,8 +49,11 @@ class RecordingQueries:
     ) -> Connection[Recording]:
         page, entry = Page.asked(info, first, after), await find_entry(info, of, style=style)
         found = await asyncio.to_thread(recordings.recordings_of, info.context.services, entry)
-        by_entry = {stored.entry: stored for stored in found}
-        return page.of([*by_entry], lambda entry: Recording(stored=by_entry[entry], entity=Entity.of(entry)))
+        return page.of(
+            found,
+            lambda stored: Recording(stored=stored, entity=Entity.of(stored.entry)),
+            lambda stored: (*descending(*stored.precedence), stored.entry.id),
+        )
 
 
 @strawberry.type

@@ -91,24 +91,20 @@ class Page:
         self,
         everything: Sequence[Source],
         make: Callable[[Source], Item],
-        key: Callable[[Source], SortKey] | None = None,
+        key: Callable[[Source], SortKey],
     ) -> Connection[Item]:
-        """`everything` is in the order of `key`, in which no two are equal.
-
-        Without a key, the next page starts after the cursor's item, or in its place if that has gone.
-        """
-
-        def key_at(index: int) -> SortKey:
-            return key(everything[index]) if key else (index, everything[index].id)  # type: ignore[attr-defined]
-
+        """`everything` is in the order of `key`, in which no two are equal."""
         try:
-            start = 0 if self.after is None else _index_after(self.after, len(everything), key_at, bool(key))
-        except (TypeError, ValueError):
+            start = 0 if self.after is None else bisect_right(everything, self.after, key=key)
+        except TypeError:
             raise _no_cursor() from None
         nodes = [*map(make, everything[start : start + self.first])]
         self.info.context.spend(len(nodes))
         return Connection(
-            nodes=nodes, total_count=len(everything), start=start, cursor=lambda at: _cursor(key_at(at))
+            nodes=nodes,
+            total_count=len(everything),
+            start=start,
+            cursor=lambda at: _cursor(key(everything[at])),
         )
 
 
@@ -118,14 +114,12 @@ def by_name(item: Named) -> SortKey:
 
 def newest_first(moment: datetime, item_id: str) -> SortKey:
     # Of two at one moment, that with the later id.
-    return -moment.timestamp(), *(-byte for byte in item_id.encode())
+    return -moment.timestamp(), *descending(item_id)
 
 
-def _index_after(after: SortKey, length: int, key_at: Callable[[int], SortKey], is_sorted: bool) -> int:
-    if is_sorted:
-        return bisect_right(range(length), after, key=key_at)
-    index, item_id = after
-    return next((at + 1 for at in range(length) if key_at(at)[1] == item_id), min(max(int(index), 0), length))
+def descending(*parts: str | bool) -> SortKey:
+    """A key that sorts as `parts` do, reversed. The 1 puts a text after those that start with it."""
+    return tuple(number for part in parts for number in (*(-byte for byte in str(part).encode()), 1))
 
 
 def _cursor(key: SortKey) -> str:

@@ -8,7 +8,7 @@ import strawberry
 from api.access.tokens import Role
 from api.context import Info
 from api.schema.entities import Entity
-from api.schema.relay import After, Connection, First, Page
+from api.schema.relay import After, Connection, First, Page, by_name
 from kg.curation.review_queue import ReviewStatus
 from runtime.errors import BadInputError
 from teach.library import offers, reverting
@@ -35,7 +35,9 @@ class SchoolQueries:
     @strawberry.field(description="What your school has offered to the library, the newest first.")
     async def offers(self, info: Info, first: First = 50, after: After = None) -> Connection[Offer]:
         found = await asyncio.to_thread(offers.offers, _teachers(info))
-        return Page.asked(info, first, after).of(found, lambda offer: Offer(**vars(offer)))
+        return Page.asked(info, first, after).of(
+            found, lambda offer: Offer(**vars(offer)), lambda offer: (-offer.id,)
+        )
 
     @strawberry.field(description="What your school has deleted of the library. Everyone else still has it.")
     async def deleted_entities(
@@ -45,7 +47,7 @@ class SchoolQueries:
         found = await asyncio.to_thread(reverting.deleted_from_library, services)
         label = (await asyncio.to_thread(services.library.catalogue)).label
         return Page.asked(info, first, after).of(
-            found, lambda entry: DeletedEntity(id=strawberry.ID(entry.id), label=label(entry))
+            found, lambda entry: DeletedEntity(id=strawberry.ID(entry.id), label=label(entry)), by_name
         )
 
 

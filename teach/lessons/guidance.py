@@ -203,11 +203,16 @@ def _predicted(services: Services, group: Group, reachable: list[Topic]) -> Pred
     return {link[2]: (link[0], likely[link]) for link in ranked}
 
 
-def _in_order(curriculum: Curriculum, ids: Iterable[str]) -> list[Topic]:
+def places_in_order(curriculum: Curriculum, ids: Iterable[str]) -> dict[str, tuple[str | float, ...]]:
     """By style and level, and within a level what is needed before what needs it."""
 
-    def place(topic: Topic) -> tuple[str, bool, float, int, str]:
+    def place(topic: Topic) -> tuple[str | float, ...]:
         depth = len(with_prerequisites(curriculum.prerequisites, [topic.id]))
-        return topic.style or "~", topic.height is None, topic.height or 0, depth, topic.name
+        return topic.style or "~", topic.height is None, topic.height or 0, depth, topic.name, topic.id
 
-    return sorted((curriculum.topics[key] for key in ids if key in curriculum.topics), key=place)
+    return {key: place(curriculum.topics[key]) for key in ids if key in curriculum.topics}
+
+
+def _in_order(curriculum: Curriculum, ids: Iterable[str]) -> list[Topic]:
+    places = places_in_order(curriculum, ids)
+    return [curriculum.topics[key] for key in sorted(places, key=places.__getitem__)]

@@ -1,6 +1,6 @@
 """The recordings that show a move, and how they are counted."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from kg.merge.claims import View, link_key
 from kg.ontology import RESOURCE, STYLE, Relation
@@ -21,6 +21,8 @@ class Recording:
     arrays: str
     # For a phrase, the counts of the recording that it is, from 0.
     counts: range | None = None
+    # Among a move's recordings, the highest is the reference.
+    precedence: tuple[bool | str, ...] = field(default=(), compare=False)
 
     def motion(self, services: Services) -> Motion:
         from ingest.recordings.arrays import load_recording
@@ -54,12 +56,12 @@ def recordings_of(services: Services, entry: Entry) -> list[Recording]:
         ]
     )
     entries = sorted({other for other in candidates if other.kind == "recording"}, key=lambda other: other.id)
-    described = sorted(
-        zip(entries, graph.properties([other.id for other in entries]), strict=True),
-        key=lambda pair: _precedence(pair[0], pair[1], entry, graph.catalogue),
-        reverse=True,
-    )
-    return [Recording(other, arrays) for other, own in described if (arrays := as_text(own.get("arrays")))]
+    found = [
+        Recording(other, arrays, precedence=_precedence(other, own, entry, graph.catalogue))
+        for other, own in zip(entries, graph.properties([other.id for other in entries]), strict=True)
+        if (arrays := as_text(own.get("arrays")))
+    ]
+    return sorted(found, key=lambda recording: recording.precedence, reverse=True)
 
 
 def _precedence(

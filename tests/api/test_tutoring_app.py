@@ -1,5 +1,7 @@
 """What an app that keeps its own copy of the records relies on."""
 
+import json
+
 import graphql as gql
 import pytest
 from strawberry.utils.str_converters import to_snake_case
@@ -60,6 +62,38 @@ def test_a_page_starts_where_the_last_ended_whatever_came_or_went(ask, graphql):
     assert "not a cursor of this list" in refusal(
         graphql, f'{{ learners(after: "{cursor}") {{ totalCount }} }}'
     )
+
+
+def test_an_app_that_removes_each_page_before_the_next_reaches_every_item(ask, graphql, tmp_path):
+    moves = [each["id"] for each in ask("{ entities(classes: [MOVE], first: 5) { nodes { id } } }")["nodes"]]
+    takes = [tmp_path / f"take-{n}.npz" for n in range(5)]
+    for number, take in enumerate(takes):
+        take.write_bytes(write_npz(dance(number, counts=8)))
+    recording = 'mutation($f: [Upload!]!) { ingestMotion(files: $f, move: "Whisk") { id } }'
+    graphql.finish(ask(recording, files={"f": takes})["id"], "teacher")
+    ask(ADD, name="B")
+    for number, move in enumerate(moves):
+        ask('mutation { createLearnerToken(learner: "B") { id } }')
+        own = ask(f'mutation {{ createEntity(name: "{"ABCDE"[number] * 9}", style: "Waltz") {{ id }} }}')[
+            "id"
+        ]
+        ask(f'mutation {{ offerToLibrary(figure: "{own}") {{ id }} }}')
+        ask(f'mutation {{ deleteEntity(id: "{move}") }}')
+    mine = ask("{ viewer { id } }")["id"]
+
+    for field, key, removal in (
+        ("tokens(", "id", "revokeToken(id: %s)"),
+        ("offers(", "id", "withdrawOffer(id: %s) { id }"),
+        ("deletedEntities(", "id", "revertEntity(id: %s) { id }"),
+        ('recordings(of: "Whisk", ', "entity { id }", "deleteEntity(id: %s)"),
+    ):
+        page = f"query($after: String) {{ {field}first: 2, after: $after) {{ edges {{ cursor node {{ {key} }} }} }} }}"
+        removed, after = 0, None
+        while edges := ask(page, after=after)["edges"]:
+            after = edges[-1]["cursor"]
+            for found in {each["node"].get("entity", each["node"])["id"] for each in edges} - {mine}:
+                removed += bool(ask("mutation { " + removal % json.dumps(found) + " }"))
+        assert (field, removed) == (field, 5)
 
 
 def test_changes_give_each_write_once_and_a_batch_is_all_or_nothing(ask, graphql, monkeypatch):
