@@ -42,6 +42,15 @@ def rivals_world(client, secret: str, files: dict) -> World:
     hers.finish(only(world.ask(named["ingestMotion"], "teacher")["data"])["id"], "teacher")
     for name in ("setChart", "addClip", "addSong", "addRestriction", "createEntity"):
         world.ask(named[name], "teacher")
+    own = f'{{ recordings(of: "{world.ids["move"]}") {{ nodes {{ entity {{ id }} }} }} }}'
+    world.ids["recording"] = only(hers(own, role="teacher"))["nodes"][0]["entity"]["id"]
+    world.ids["stream"] = only(hers("mutation { openLoadStream(fps: 30) }", role="teacher"))
+    world.make(
+        "offer",
+        "mutation($source: ID) { offerToLibrary(source: $source) { id } }",
+        source=world.ids["source"],
+    )
+    world.ids["review"] = world.ids["offer"]
     client.secrets |= {"rival": secret, "rival's link": link_of(world, "learner")}
     return world
 

@@ -14,8 +14,8 @@ from tests.api.world import CANARY, OPERATIONS, PRIVATE
 
 # These load large models.
 LEFT_OUT = {"trainModel", "addPictures"}
-# Were these as frequent as the rest, they would soon leave nothing to ask about.
-DESTRUCTIVE = ("delete", "erase", "merge", "remove", "revoke", "withdraw")
+# These would soon leave nothing to ask about, so they are valid only towards the end.
+DESTRUCTIVE = ("delete", "erase", "merge", "remove", "revoke", "withdraw", "createStudentLink", "end")
 SLOWEST_SECONDS = 60
 NAMES = [
     "Whisk",
@@ -128,17 +128,17 @@ class Generator:
             for field in root.fields.items()
             if field[0] not in LEFT_OUT
         ]
-        self.weights = [0.2 if name.startswith(DESTRUCTIVE) else 1 for _, name, _ in self.fields]
 
-    def request(self, own_examples, may_change=True):
+    def request(self, own_examples, may_change, may_destroy):
         """The field's name, and the arguments of an HTTP POST. Some of a caller's own ids are swapped."""
-        [(kind, name, field)] = self.chance.choices(self.fields, self.weights)
+        kind, name, field = self.chance.choice(self.fields)
         self.declared, self.variables, self.files = [], {}, {}
         example = {
             argument: value if self.chance.random() < 0.1 else own_examples[kind, name][argument]
             for argument, value in self.examples.get((kind, name), {}).items()
         }
-        selection = self.select(name, field, 3, example if may_change or kind == "query" else {})
+        is_allowed = kind == "query" or (may_change and (may_destroy or not name.startswith(DESTRUCTIVE)))
+        selection = self.select(name, field, 3, example if is_allowed else {})
         query = f"{kind}{f'({commas(self.declared)})' if self.declared else ''} {{ {selection} }}"
         body = json.dumps({"query": query, "variables": self.variables})
         if self.chance.random() < 0.2:
@@ -254,12 +254,17 @@ def fuzz(world, roles, requests, seed, forbidden=(), rivals_world=None):
             job_id, role, sent = jobs.pop()
             inspect(json.dumps(graphql.finish(job_id, role=role)), sent)
 
-    for _ in range(requests):
+    for number in range(requests):
         role = generator.chance.choice(roles)
         # A curator's valid changes would take the library's figures away from everyone.
         name, request = generator.request(
-            rivals if role.startswith("rival") else generator.examples, role not in ("curator", "stranger")
+            rivals if role.startswith("rival") else generator.examples,
+            role not in ("curator", "stranger"),
+            number > 0.7 * requests,
         )
+        if "eraseLearner" in str(request.get("content")):
+            # A learner's jobs are erased with them.
+            settle()
         request["headers"]["Authorization"] = f"Bearer {graphql.secrets[role]}"
         answer = graphql.http.post("/graphql", **request)
         sent = (
