@@ -13,8 +13,8 @@ from runtime.background_encoding import encode_later
 from runtime.text_encoder import DIMENSIONS, cached_vectors, encode_texts
 from runtime.workspace import Workspace
 
-# A question encodes all the texts that are left if they are this few, and otherwise only the likeliest.
-FEW_ENOUGH, LIKELIEST = 2000, 500
+# Of those that are not encoded yet, the likeliest first. They take a second or two.
+TEXTS_A_QUESTION = 600
 
 Vector = NDArray[np.float32]
 
@@ -47,7 +47,7 @@ class Meanings:
             else:
                 missing.append(row)
         ranked = np.array(missing, int)[np.argsort(-likelihoods[self._owners[missing]], kind="stable")]
-        now, later = np.split(ranked, [LIKELIEST if len(ranked) > FEW_ENOUGH else FEW_ENOUGH])
+        now, later = np.split(ranked, [TEXTS_A_QUESTION])
         self._vectors[now] = encode_texts([texts[row] for row in now], self._workspace)
         self._missing = later.tolist()
         encode_later((texts[row] for row in later), self._workspace)

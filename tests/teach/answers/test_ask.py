@@ -136,8 +136,7 @@ def test_a_long_question_is_refused(library):
 @pytest.fixture
 def many_figures(library, monkeypatch, request):
     """A school with more descriptions than a question encodes, and those descriptions."""
-    monkeypatch.setattr("teach.answers.ask.meanings.FEW_ENOUGH", 20)
-    monkeypatch.setattr("teach.answers.ask.meanings.LIKELIEST", 10)
+    monkeypatch.setattr("teach.answers.ask.meanings.TEXTS_A_QUESTION", 10)
     school, name = library.for_school(request.node.name), request.node.name[-9:]
     described = {f"Figure {n}": f"A march of {n} steps round the {name}." for n in range(40)}
     described["Zigzag Mop"] = f"Sweep the floor with a wet heel, like a janitor in the {name}."
