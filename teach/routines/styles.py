@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 from kg.levels import level_height
 from kg.names import match_key
-from kg.ontology import STYLE
+from kg.ontology import MOVE, STYLE
 from kg.read.catalogue import Entry
 from kg.styles import members_of, usual_name
 from motion.choreography.request import UnmetRequestError
 from motion.formats.aistpp import GENRES
 from motion.learning.labels import STYLES
 from runtime.errors import NotFoundError
-from teach.routines.figures.repertoire import figure_styles, repertoire_of
+from teach.routines.figures.repertoire import figure_styles
 from teach.routines.summary import Kind
 from teach.services import Services
 
@@ -60,7 +60,10 @@ def offers(services: Services) -> list[StyleChoice]:
     found = [StyleChoice(style, Kind.MOTION, _GENERAL_LEVELS, known.get(style)) for style in sorted(STYLES)]
     for style in figure_styles(services):
         if not _recorded(style):
-            levels = [figure.level or "" for figure in repertoire_of(services, style).figures.values()]
+            members = services.catalogue().of_style(style.id)
+            levels = sorted(
+                each.level or "" for each in members if each.entity_class is MOVE and not each.kind
+            )
             by_rank = {level_height(level) or 0: level for level in sorted(levels, key=levels.count)}
             ranked = tuple(by_rank[rank] for rank in sorted(by_rank) if rank)
             found.append(StyleChoice(style.name, Kind.FIGURES, ranked, style.id))
