@@ -26,7 +26,9 @@ def program(environment: Path, name: str) -> Path:
 
 def call(*command: object) -> None:
     words = [str(word) for word in command]
-    if subprocess.call(words, cwd=ROOT, env={"UV_SYSTEM_CERTS": "1", **os.environ}):
+    if subprocess.call(
+        words, cwd=ROOT, env={"UV_SYSTEM_CERTS": "1", "UV_COMPILE_BYTECODE": "1", **os.environ}
+    ):
         sys.exit(
             f"Error: `{' '.join(words)}` failed, as shown above. Check the connection and the disk space."
         )
@@ -61,7 +63,7 @@ def install(dev: bool) -> None:
         pins = ["--requirements", "requirements-dev.txt" if dev else "requirements.txt"]
         # Building DanceKG builds the web app.
         project = ["--editable", ".", "--reinstall-package", "dancekg"]
-        call(uv, "pip", "install", "--python", python, "--compile-bytecode", *pins, *project)
+        call(uv, "pip", "install", "--python", python, *pins, *project)
         stamp.write_text(" ".join(wanted))
 
 

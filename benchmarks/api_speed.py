@@ -63,7 +63,7 @@ class Site:
         """Cold: no id is asked twice after a change to the graph. Warm: the same ids, drawn at random."""
         with open_services() as outside:
             outside.store.write("MATCH (style:Style) WITH style LIMIT 1 SET style.touched = rand()")
-        time.sleep(2)
+        time.sleep(sized(2, 0))
         once = chance.sample(self.ids, min(requests, len(self.ids)))
         yield "cold", once
         yield "warm", chance.choices(once, k=requests)
@@ -142,7 +142,7 @@ def reads_during_job(site: Site, field: str, file: Path) -> Traffic:
             job = ask(url, token, "query($id: ID!) { job(id: $id) { id status error } }", id=job["id"])["job"]
         assert job["status"] == "DONE", job
         # What a job wrote is read again after its end.
-        time.sleep(1)
+        time.sleep(sized(1, 0))
 
     def until_done() -> Iterator[str]:
         while not running.done():
@@ -167,8 +167,8 @@ def reads_during_jobs(site: Site) -> None:
         ("scoreLoad(file: $f, plot: true)", take),
         ("recognize(files: [$f])", take),
         ("ingestSyllabus(file: $f)", sheet),
-    ):
-        for which in ("first", "second"):
+    )[sized(0, -1) :]:
+        for which in ("first", "second")[: sized(2, 1)]:
             write_syllabus(sheet, sized(1000, 30), random.Random())
             traffic = reads_during_job(site, field, file)
             name = f"{which} {field.partition('(')[0]}"
@@ -202,7 +202,7 @@ def prepare(folder: Path, figures: int, schools: int, trained: bool) -> tuple[li
                 load(services.for_school(caller.account), sheet)
             secrets.write_text("\n".join(secret for _, secret in tokens))
         if trained and load_predictor(services.workspace) is None:
-            command("train")
+            command("train", *sized([], ["--epochs", 1]))
         return sorted(move.id for move in services.catalogue().of_class(MOVE)), secrets.read_text().split()
 
 

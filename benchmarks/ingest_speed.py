@@ -13,12 +13,10 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.workbench import TINY, argument_parser, sized
+from benchmarks.workbench import TINY, argument_parser, command, sized, work_in
 from dancekg.output import table
+from dancekg.wiring import open_services
 from kg.export import vocabulary
-from kg.local.server import LocalServer
-from kg.store import Store
-from runtime.workspace import Workspace
 
 OURS = ["-m", "dancekg", "ingest", "rdf"]
 # Batched, and with its uniqueness constraint, as its manual advises.
@@ -101,6 +99,7 @@ def beside_peer(bench, folder, rounds, triples):
             if "unchanged" not in name:
                 bench.empty()
             seconds[name].append(bench.run(program, *job)[0])
+    bench.store.write("DROP CONSTRAINT n10s_unique_uri")
     peer, first, again = medians = [statistics.median(runs[1:]) for runs in seconds.values()]
     rows = [
         (name, f"{median:.2f}", " ".join(f"{run:.2f}" for run in runs[1:]))
@@ -129,17 +128,17 @@ def main():
     parser.add_argument("--edges", type=int, nargs="+", default=sized((100_000, 300_000, 1_000_000), [200]))
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        server = LocalServer(Workspace.open(folder / "database"), "neo4j")
+        work_in(folder := Path(name))
+        command("db", "start", "neo4j")
         try:
-            with server.running() as address, Store.connect(address) as store:
-                bench = Bench(store, folder / "home")
+            with open_services() as services:
+                bench = Bench(services.store, folder / "home")
                 if options.what == "peer":
                     beside_peer(bench, folder, options.rounds, options.triples)
                 else:
                     at_scale(bench, folder, options.edges)
         finally:
-            server.stop()
+            command("db", "stop")
 
 
 if __name__ == "__main__":

@@ -38,7 +38,7 @@ def main():
     parser.add_argument("aistpp", type=Path)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--trials", type=int, default=sized(15, 5))
-    parser.add_argument("--steps", type=int, default=sized(150, 18))
+    parser.add_argument("--steps", type=int, default=sized(150, 9))
     arguments = parser.parse_args()
     split = Split.of(aistpp_rated(arguments.aistpp))
     validation = Windows.of(split.validation)
@@ -59,7 +59,7 @@ def main():
             search(
                 subsets.fitness, subsets.space, method, budget=sized(120, 12), seed=seed, mapper=map
             ).best.fitness
-            for seed in range(3)
+            for seed in range(sized(3, 1))
         ]
         print(f"Features, {method}: {np.mean(found):.4f} ± {np.std(found):.4f}", flush=True)
 

@@ -8,7 +8,6 @@ Then the library is made five times as large, and the memory is measured again.
 """
 
 import csv
-import os
 import random
 import tempfile
 from collections import Counter
@@ -20,7 +19,7 @@ import psutil
 
 from api.access.tokens import Tokens
 from benchmarks.traffic import Server, send, serving
-from benchmarks.workbench import DANCEKG, argument_parser, sized, work_in, write_syllabus
+from benchmarks.workbench import DANCEKG, argument_parser, command, sized, work_in, write_syllabus
 from dancekg.wiring import open_services
 from kg.ontology import MOVE
 from kg.records import Entity
@@ -60,22 +59,26 @@ def write_school(
     return figures + shared
 
 
-def use(side: Side) -> None:
-    work_in(side.home)
-    os.environ["DANCEKG_LINGER_SECONDS"] = "0"
-
-
 def load(services: Services, path: Path) -> None:
     assert not import_uploads(services, [path], services.school or "owner", ImportOptions()).rejected
 
 
-def build(folder: Path, schools: int, figures: int, library_size: int) -> tuple[Side, Side]:
+def stop_database(side: Side) -> None:
+    work_in(side.home)
+    command("db", "stop")
+
+
+def build(
+    folder: Path, databases: ExitStack, schools: int, figures: int, library_size: int
+) -> tuple[Side, Side]:
     library = write_syllabus(folder / "library.csv", library_size, random.Random("library"))
     sheets = [folder / f"school-{number}.csv" for number in range(schools)]
     held = [write_school(sheet, library, figures, number) for number, sheet in enumerate(sheets)]
     single, many = Side(folder / "single", []), Side(folder / "many", [])
     for side in (single, many):
-        use(side)
+        work_in(side.home)
+        command("db", "start")
+        databases.callback(stop_database, side)
         with open_services() as services:
             load(services, folder / "library.csv")
             if side is single:
@@ -90,7 +93,7 @@ def build(folder: Path, schools: int, figures: int, library_size: int) -> tuple[
 
 
 def serve(side: Side, servers: ExitStack) -> Server:
-    use(side)
+    work_in(side.home)
     return servers.enter_context(serving([DANCEKG, "serve", "--port", 0]))
 
 
@@ -135,7 +138,7 @@ def compare(single: Side, many: Side, library_size: int) -> None:
 
 
 def with_larger_library(many: Side, library_size: int) -> None:
-    use(many)
+    work_in(many.home)
     write_syllabus(more := many.home.parent / "more.csv", 4 * library_size, random.Random("more"))
     with open_services() as services, ExitStack() as servers:
         load(services, more)
@@ -149,7 +152,7 @@ if __name__ == "__main__":
     parser.add_argument("--figures", type=int, default=sized(300, 30))
     parser.add_argument("--library", type=int, default=sized(2000, 100))
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        sides = build(Path(scratch), options.schools, options.figures, options.library)
+    with tempfile.TemporaryDirectory() as scratch, ExitStack() as databases:
+        sides = build(Path(scratch), databases, options.schools, options.figures, options.library)
         compare(*sides, options.library)
         with_larger_library(sides[1], options.library)

@@ -46,9 +46,6 @@ SIGNATURES: dict[Relation, set[tuple[EntityClass, EntityClass]]] = {
     Relation.RELATED_TO: {(head, tail) for head in EntityClass for tail in EntityClass},
 }
 
-# These carry dated counts of how often they were seen.
-DYNAMIC_RELATIONS = {Relation.FOLLOWED_BY, Relation.DERIVED_FROM}
-
 
 def allows(head: EntityClass, relation: Relation, tail: EntityClass) -> bool:
     return (head, tail) in SIGNATURES[relation]

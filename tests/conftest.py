@@ -13,6 +13,7 @@ import httpx
 import pytest
 from hypothesis import HealthCheck, settings
 
+import cypher
 from kg.local.server import LocalServer
 from kg.store import Store
 from runtime.workspace import Workspace
@@ -81,7 +82,7 @@ def pytest_collection_modifyitems(items):
         item for item in items if not (item.get_closest_marker("one_engine") and engine(item) == "neo4j")
     ]
     # Together at the start, they fall to one worker, and the other never has to start Neo4j.
-    items.sort(key=lambda item: not re.search("neo4j|api_speed", item.name))
+    items.sort(key=lambda item: not re.search("neo4j|api_speed|ingest_speed", item.name))
 
 
 @pytest.fixture(params=["embedded", "neo4j"])
@@ -93,6 +94,8 @@ def database(request, database_servers):
 def empty(address):
     with Store.connect(address) as store:
         store.write("MATCH (node) DETACH DELETE node")
+        # Its indexes stay, so the next connection need not make them again.
+        store.write(cypher.query("set_schema_version"), version=max(cypher.migrations()))
     return address
 
 

@@ -51,10 +51,6 @@ def file_name(source: str, ledger: Ledger) -> str:
     return (info and info.file) or source.partition(":")[2] or source
 
 
-def uploads_of(account: str, ledger: Ledger) -> set[str]:
-    return {source for source, info in ledger.sources.items() if info.location == UPLOAD + account}
-
-
 def _is_called_alike(known: str, source: Source, ledger: Ledger) -> bool:
     same_file = known.startswith(f"{source.kind}:") and ledger.sources[known].file == source.name
     return same_file or known == source.id or known.rpartition(" (")[0] == source.id

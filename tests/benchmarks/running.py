@@ -1,12 +1,14 @@
 """Running a benchmark without most of the cost of starting: imports, a database, and a process for each command."""
 
 import io
-import json
 import os
 import runpy
 import sys
 from contextlib import redirect_stdout
 from pathlib import Path
+
+from dancekg.cli import main
+from tests.conftest import empty, settings_for, share_cache
 
 
 def run_script(script, arguments, environment, log, lent=None):
@@ -17,34 +19,32 @@ def run_script(script, arguments, environment, log, lent=None):
         for stream in (1, 2):
             os.dup2(file.fileno(), stream)
     sys.argv = [str(script), *arguments]
+    # Only now, because it reads the arguments as it is imported.
+    from benchmarks import workbench
+
+    workbench.command = command
     if lent:
-        borrow(*lent)
+        borrow(workbench, *lent)
     runpy.run_path(str(script), run_name="__main__")
 
 
-def borrow(address, status, cache):
-    """The benchmark's workspace gets the tests' database and cache, and its commands run in this process."""
-    # Only now, because it reads the arguments as it is imported.
-    from benchmarks import workbench
-    from dancekg.cli import main
-    from tests.conftest import empty, settings_for, share_cache
+def command(*arguments):
+    with redirect_stdout(io.StringIO()) as printed:
+        try:
+            main([*map(str, arguments)])
+        except SystemExit as stopped:
+            assert not stopped.code, arguments
+    return printed.getvalue()
 
+
+def borrow(workbench, address, cache):
+    """The benchmark's workspace gets the tests' database and cache."""
     work_in = workbench.work_in
 
     def work_in_borrowed(home):
         work_in(home)
-        empty(address)
         share_cache(Path(home), cache)
-        os.environ.update(settings_for(address))
+        os.environ.update(settings_for(empty(address)))
 
-    def command(*arguments):
-        if arguments[0] == "db":
-            return json.dumps(status)
-        with redirect_stdout(io.StringIO()) as printed:
-            try:
-                main([*map(str, arguments)])
-            except SystemExit as stopped:
-                assert not stopped.code, arguments
-        return printed.getvalue()
-
-    workbench.work_in, workbench.command = work_in_borrowed, command
+    workbench.work_in = work_in_borrowed
+    workbench.command = lambda *arguments: "" if arguments[0] == "db" else command(*arguments)

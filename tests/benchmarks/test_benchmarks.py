@@ -61,7 +61,7 @@ RUNS = [
 ]
 NEEDS = {"api_speed": ("npm",), "web": ("chromium",)}
 # The rest borrow the tests' embedded database. None is for those that have to start their own.
-DATABASES = {"api_speed": "neo4j", "ingest_speed": None, "kills": None, "schools": None}
+DATABASES = {"api_speed": "neo4j", "ingest_speed": "neo4j", "kills": None, "schools": None}
 SCRIPTS = sorted(file.stem for file in BENCHMARKS.glob("*.py") if '"__main__"' in file.read_text())
 REPEATED = "gBR_sBM_*_ch01.pkl"
 PAIRED = ("gJS_sBM_cAll_d01_mJS0_ch04", "gHO_sBM_cAll_d21_mHO5_ch02")
@@ -76,8 +76,7 @@ def processes():
             "sklearn.linear_model",
             "sentence_transformers",
             "api.server",
-            "dancekg.cli",
-            "tests.conftest",
+            "tests.benchmarks.running",
         ]
     )
     return context
@@ -129,10 +128,8 @@ def test_it_runs_to_its_end(line, processes, database_servers, shared_cache, req
     fixtures = {"data": "shared_data", "scratch": "tmp_path", "aistpp": "aistpp", "frozen": "frozen"}
     folders = {each: request.getfixturevalue(fixtures[each]) for each in fixtures if f"{{{each}}}" in line}
     arguments = [*(word.format_map(folders) for word in words), "--tiny"]
-    lent = None
-    if engine := DATABASES.get(name, "embedded"):
-        server = database_servers(engine)
-        lent = server.address(), server.status(), shared_cache
+    engine = DATABASES.get(name, "embedded")
+    lent = engine and (database_servers(engine).address(), shared_cache)
     process = processes.Process(target=run_script, args=(script, arguments, dict(os.environ), log, lent))
     process.start()
     process.join()
