@@ -19,3 +19,9 @@ _SENTENCES = {
 
 def link_in_words(head: str, relation: str, tail: str) -> str:
     return _SENTENCES[Relation(relation)].format(head, tail)
+
+
+def listed(names: list[str], most: int = 4) -> str:
+    """Such as "A, B and C", or "A, B, C and 5 more"."""
+    shown = names if len(names) <= most else [*names[: most - 1], f"{len(names) - most + 1} more"]
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

@@ -184,9 +184,9 @@ def knows(
 @app.command()
 def history(learner: Who, limit: LimitOption = 30, as_json: JsonFlag = False) -> None:
     """List a learner's results, the newest first."""
+    from kg.sentences import listed
     from teach.learners.practice import histories
     from teach.learners.roster import find_learner
-    from teach.lessons.plan import listed
 
     with open_services() as services:
         [own] = histories(services, OWNER, [find_learner(services, OWNER, learner)]).values()

@@ -13,7 +13,7 @@ from motion.steps.transcribing import chart_of
 from runtime.errors import NotFoundError
 from teach.charts.figures import figure_for, variant_of
 from teach.library.recordings import phrase_length, recordings_of
-from teach.routines.figures.timing import rhythm_of
+from teach.library.rhythms import style_rhythm
 from teach.services import Services
 
 # For a style whose tempo is not known: slow enough to follow.
@@ -52,11 +52,9 @@ def drawn_motion(
 
 
 def usual_tempo(services: Services, move: Entry) -> float:
-    styles = filter(None, map(services.catalogue().get, move.style_ids))
-    return (
-        rhythm_of([name for style in styles for name in (style.name, *style.aliases)], "", []).bpm
-        or PRACTICE_BPM
-    )
+    graph = services.graph()
+    tempi = (style_rhythm(graph, style).bpm for style in map(graph.catalogue.get, move.style_ids) if style)
+    return next(filter(None, tempi), PRACTICE_BPM)
 
 
 def draft_chart(services: Services, entry: Entry) -> Chart:

@@ -1,6 +1,5 @@
 """A move's chart, as the caller's school sees it."""
 
-import re
 from collections.abc import Sequence
 
 from kg.read.snapshot import Snapshot
@@ -11,6 +10,7 @@ from motion.steps.pattern import Figure, Problem
 from motion.steps.tables import chart_from_text
 from motion.steps.technique import Technique, technique_of
 from runtime.errors import DanceKGError, NotFoundError
+from teach.library.rhythms import metre_of
 from teach.services import Services
 
 
@@ -53,6 +53,5 @@ def technique_for(graph: Snapshot, move_id: str) -> Technique:
     move = graph.catalogue.get(move_id)
     styles = [style for style in map(graph.catalogue.get, move.style_ids if move else ()) if style]
     signatures = [str(found.get("metre", "")) for found in graph.properties([style.id for style in styles])]
-    metre = re.match(r"\s*([2-9]|1[0-2])\b", " ".join(signatures))
     names = [name for style in styles for name in (style.name, *style.aliases)]
-    return technique_of(names, int(metre[1]) if metre else None)
+    return technique_of(names, metre_of(" ".join(signatures)))

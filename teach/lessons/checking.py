@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise, starmap
 
+from kg.sentences import listed
 from teach.lessons.courses.outlook import outlook_of
 from teach.lessons.curriculum import Ground, Kind, Topic
 from teach.lessons.group import Dancer, Group, load_at
 from teach.lessons.items.combinations import sequence_load
-from teach.lessons.plan import Draft, DraftItem, Item, Plan, Problem, ProblemKind, Section, listed
+from teach.lessons.plan import Draft, DraftItem, Item, Plan, Problem, ProblemKind, Section
 from teach.safety.demands import Demand
 from teach.safety.moves import demands_of_activity
 from teach.safety.restriction import Rules

@@ -1,7 +1,5 @@
 """A style's tempo, and those of a teacher's own songs that fit it."""
 
-import re
-from dataclasses import dataclass
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -11,7 +9,7 @@ from runtime.state.database import exclusive
 from teach.learners.fields import clean_name, require_teacher
 from teach.lessons.curriculum_cache import style_id
 from teach.lessons.plan import Music, OwnSong
-from teach.routines.figures.timing import rhythm_of
+from teach.library.rhythms import Rhythm, style_rhythm
 from teach.services import Services
 from teach.state.tables import songs
 from teach.viewer import Viewer
@@ -23,22 +21,17 @@ _NAMED_IN_A_PLAN = 6
 _FOR_PRACTICE, _TOLERANCE = 0.8, 1.04
 
 
-@dataclass(frozen=True)
-class _Tempo:
-    metre: int | None
-    slowest: int
-    fastest: int
-
-
 def music_for(services: Services, viewer: Viewer | None, style: str | None) -> Music | None:
-    tempo = _tempo_of(services, style)
+    rhythm = _rhythm(services, style)
     own = list_songs(services, viewer) if viewer and not viewer.learner else []
-    fitting = [song for song in own if _fits(song, style, tempo)]
-    if tempo is None:
+    fitting = [song for song in own if _fits(song, style, rhythm)]
+    if rhythm.tempi is None:
         return Music(None, None, None, fitting[:_NAMED_IN_A_PLAN]) if fitting else None
-    nearest = sorted(fitting, key=lambda song: (song.style is None, abs(song.bpm - tempo.slowest)))
-    chosen = sorted(nearest[:_NAMED_IN_A_PLAN], key=lambda song: song.bpm)
-    return Music(tempo.metre, tempo.slowest, tempo.fastest, chosen)
+    slowest, fastest = rhythm.tempi
+    nearest = sorted(fitting, key=lambda song: (song.style is None, abs(song.bpm - slowest)))
+    return Music(
+        rhythm.metre, slowest, fastest, sorted(nearest[:_NAMED_IN_A_PLAN], key=lambda song: song.bpm)
+    )
 
 
 def list_songs(services: Services, viewer: Viewer) -> list[OwnSong]:
@@ -77,9 +70,8 @@ def add_song_file(services: Services, viewer: Viewer, path: Path, style: str | N
     """Only its title and tempo are kept."""
     from motion.music.analysis import Corrections, Expectation, analyse_song
 
-    tempo = _tempo_of(services, style_id(services.catalogue(), style)) if style else None
-    expected = Expectation((tempo.slowest + tempo.fastest) / 2, tempo.metre) if tempo else Expectation()
-    song = analyse_song(path, Corrections(), expected)
+    rhythm = _rhythm(services, style_id(services.catalogue(), style)) if style else Rhythm()
+    song = analyse_song(path, Corrections(), Expectation(rhythm.bpm, rhythm.metre))
     return add_song(services, viewer, path.stem, song.bpm, style, song.metre)
 
 
@@ -91,27 +83,18 @@ def remove_song(services: Services, viewer: Viewer, title: str) -> None:
             raise NotFoundError(f"You have no song {title!r}.", "Check it against your list.")
 
 
-def _tempo_of(services: Services, style: str | None) -> _Tempo | None:
-    """From the style's Tempo in the syllabus, such as "84-90", or else the usual one for its name."""
+def _rhythm(services: Services, style: str | None) -> Rhythm:
     graph = services.graph()
-    if (entry := graph.catalogue.get(style or "")) is None:
-        return None
-    [own] = graph.properties([entry.id])
-    rhythm = rhythm_of([entry.name, *entry.aliases], str(own.get("metre") or ""), [])
-    written = str(own.get("tempo") or "").lower()
-    if numbers := [int(number) for number in re.findall(r"(?<![\d.,])\d{2,3}(?!\d)", written)]:
-        beats = (rhythm.metre or 4) if re.search(r"bars?\b|mpm|measures?", written) else 1
-        return _Tempo(rhythm.metre, min(numbers) * beats, max(numbers) * beats)
-    return _Tempo(rhythm.metre, round(rhythm.bpm * 0.965), round(rhythm.bpm * 1.035)) if rhythm.bpm else None
+    return style_rhythm(graph, entry) if (entry := graph.catalogue.get(style or "")) else Rhythm()
 
 
-def _fits(song: OwnSong, style: str | None, tempo: _Tempo | None) -> bool:
+def _fits(song: OwnSong, style: str | None, rhythm: Rhythm) -> bool:
     if song.style not in (None, style):
         return False
-    if tempo is None:
+    if rhythm.tempi is None:
         return song.style is not None
+    slowest, fastest = rhythm.tempi
     if song.style is None:
         # With no word of its style, only the very tempo and metre speak for it.
-        is_in_time = (song.metre == 3) == (tempo.metre == 3)
-        return is_in_time and tempo.slowest / _TOLERANCE <= song.bpm <= tempo.fastest
-    return tempo.slowest * _FOR_PRACTICE <= song.bpm <= tempo.fastest * _TOLERANCE
+        return (song.metre == 3) == (rhythm.metre == 3) and slowest / _TOLERANCE <= song.bpm <= fastest
+    return slowest * _FOR_PRACTICE <= song.bpm <= fastest * _TOLERANCE

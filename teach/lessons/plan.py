@@ -159,9 +159,3 @@ class Plan:
     learner: str | None = None
     class_id: str | None = None
     made_for: str | None = None
-
-
-def listed(names: list[str], most: int = 4) -> str:
-    """ "A, B and C", or "A, B, C and 5 more"."""
-    shown = names if len(names) <= most else [*names[: most - 1], f"{len(names) - most + 1} more"]
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

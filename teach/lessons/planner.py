@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from kg.levels import is_within
 from kg.read.catalogue import Catalogue
+from kg.sentences import listed
 from runtime.errors import AccessError, BadInputError, LimitError, NotFoundError
 from teach.learners.ages import AgeBand
 from teach.learners.fields import clean
@@ -28,7 +29,6 @@ from teach.lessons.plan import (
     DraftItem,
     Plan,
     ProblemKind,
-    listed,
 )
 from teach.lessons.shapes.own_shapes import shape_for
 from teach.services import Services
@@ -53,16 +53,11 @@ def make_plan(services: Services, audience: Audience, request: Request) -> Plan:
     check_may_approve(audience, request.approved)
     catalogue, curriculum = services.catalogue(), read_curriculum(services)
     target = topic_called(catalogue, curriculum, request.move, request.style)
-
-    def ids(texts: Sequence[str]) -> list[str]:
-        return [topic_called(catalogue, curriculum, text, near=target).id for text in texts]
-
-    knows = ids(request.knows)
-    if request.level is not None:
-        knows += [each.id for each in up_to_level(curriculum, target.style, request.level)]
-    knows = sorted(with_prerequisites(curriculum.prerequisites, knows) - {target.id})
-    approved = ids(request.approved)
-    draft = Draft(target.id, request.minutes, [], "", request.max_load, knows, approved, request.age_band)
+    knows = known_ids(catalogue, curriculum, request.knows, request.level, target) - {target.id}
+    approved = [topic_called(catalogue, curriculum, text, near=target).id for text in request.approved]
+    draft = Draft(
+        target.id, request.minutes, [], "", request.max_load, sorted(knows), approved, request.age_band
+    )
     group = audience.group_for(services, curriculum, draft)
     shape = shape_for(services, audience.viewer, target.style).parts
     items = write_lessons(group, shape, target, request.minutes, request.lessons)
@@ -147,6 +142,15 @@ def topic_called(
     if entry.id not in curriculum.topics:
         raise NotFoundError(f"{entry.name} has only just been added to the graph.", "Try again.")
     return curriculum.topics[entry.id]
+
+
+def known_ids(
+    catalogue: Catalogue, curriculum: Curriculum, moves: Sequence[str], level: str | None, near: Topic
+) -> frozenset[str]:
+    """These moves, the figures of `near`'s style up to `level`, and all that they need."""
+    known = [topic_called(catalogue, curriculum, text, near=near) for text in moves]
+    known += [] if level is None else up_to_level(curriculum, near.style, level)
+    return with_prerequisites(curriculum.prerequisites, (topic.id for topic in known))
 
 
 def up_to_level(curriculum: Curriculum, style: str | None, level: str) -> list[Topic]:

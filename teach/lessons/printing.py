@@ -6,11 +6,12 @@ from datetime import timedelta
 from html import escape
 from itertools import accumulate, groupby
 
+from kg.sentences import listed
 from motion.steps.footprints import footprints_svg
 from teach.charts.figures import figures_in
 from teach.lessons.curriculum import Ground, Resource
 from teach.lessons.paths import NEXT_IN_SYLLABUS
-from teach.lessons.plan import Item, Music, Plan, Section, listed
+from teach.lessons.plan import Item, Music, Plan, Section
 from teach.services import Services
 
 _FAULTS_SHOWN = 2

@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
+from kg.sentences import listed
 from teach.lessons.curriculum import Ground, Topic
 from teach.lessons.group import Group
 from teach.lessons.paths import is_ready
-from teach.lessons.plan import listed
 
 
 class Action(StrEnum):

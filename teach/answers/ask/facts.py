@@ -17,7 +17,7 @@ from runtime.errors import DanceKGError
 from teach.answers.ask.credits import for_both, sources_of
 from teach.answers.ask.question import Aspect, Question
 from teach.answers.ask.words import stems_of
-from teach.routines.figures.timing import rhythm_of
+from teach.library.rhythms import rhythm_of
 from teach.services import Services
 
 MOST_LISTED = 12
@@ -200,7 +200,7 @@ class Facts:
             return
         yield from self._stated("metre", f"The music for {self._name} is in {{}} time.")
         danced = f"{self._name} is danced at {{}} beats a minute."
-        usual = rhythm_of([self._subject.name], "", []).bpm
+        usual = rhythm_of([self._subject.name, *self._subject.aliases]).bpm
         built_in = [Fact(danced.replace("{}", f"about {usual:.0f}"), ["DanceKG"])] if usual else []
         yield from self._stated("tempo", danced) or built_in
         yield from self._stated("phrase_length", "A phrase has {} counts.")

@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import ceil
 
+from kg.sentences import listed
 from teach.lessons.courses.pacing import Pacing
 from teach.lessons.courses.syllabus import goals_of
 from teach.lessons.curriculum import Topic
 from teach.lessons.group import Group
 from teach.lessons.paths import ImpossibleError, path_through, path_to
-from teach.lessons.plan import Course, Draft, listed
+from teach.lessons.plan import Course, Draft
 
 _MOST_NAMED = 8
 

@@ -15,7 +15,14 @@ from teach.lessons.curriculum_cache import read_curriculum, style_id
 from teach.lessons.group import Group
 from teach.lessons.paths import ImpossibleError, path_through
 from teach.lessons.plan import Course, Draft, Plan, Section
-from teach.lessons.planner import check_may_approve, check_size, finished, tidied, topic_called, up_to_level
+from teach.lessons.planner import (
+    check_may_approve,
+    check_size,
+    finished,
+    known_ids,
+    tidied,
+    topic_called,
+)
 from teach.lessons.shapes.own_shapes import shape_for
 from teach.lessons.shapes.shape import shipped_shape
 from teach.services import Services
@@ -55,20 +62,13 @@ def make_course(services: Services, audience: Audience, request: CourseRequest) 
     style, figures = _subject(services, audience, request)
     course = Course(style, request.to, figures, request.shape, starts)
     goals = require_goals(curriculum, course)
-
-    def ids(texts: Sequence[str]) -> list[str]:
-        return [topic_called(catalogue, curriculum, text, near=goals[-1]).id for text in texts]
-
-    knows = ids(request.knows)
-    if request.level is not None:
-        knows += [each.id for each in up_to_level(curriculum, style, request.level)]
     draft = Draft(
         goals[-1].id,
         request.minutes,
         [],
         max_load=request.max_load,
-        knows=sorted(with_prerequisites(curriculum.prerequisites, knows)),
-        approved=ids(request.approved),
+        knows=sorted(known_ids(catalogue, curriculum, request.knows, request.level, goals[-1])),
+        approved=[topic_called(catalogue, curriculum, text, near=goals[-1]).id for text in request.approved],
         age_band=request.age_band,
         course=course,
     )

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from kg.levels import is_within, level_height
 from kg.names import fold
+from kg.sentences import listed
 from runtime.errors import NotFoundError
 from teach.lessons.curriculum import Curriculum, Origin, Topic, with_prerequisites
-from teach.lessons.plan import Course, listed
+from teach.lessons.plan import Course
 from teach.safety.demands import Demand
 
 # Fewer figures of her own are additions to the starter's, and no syllabus.

@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 
+from kg.sentences import listed
 from teach.learners.records import OpenFault
 from teach.lessons.curriculum import Topic
 from teach.lessons.group import Group
-from teach.lessons.plan import DraftItem, Section, listed
+from teach.lessons.plan import DraftItem, Section
 from teach.safety.demands import Demand
 
 # A drill that demands one of these suits only a figure that does too.

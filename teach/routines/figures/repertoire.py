@@ -7,7 +7,7 @@ from kg.ontology import MOVE, STYLE
 from kg.read.catalogue import Catalogue, Entry
 from kg.records import SourceKind
 from teach.lessons.curriculum_cache import read_curriculum
-from teach.routines.figures.timing import Rhythm, rhythm_of
+from teach.library.rhythms import Rhythm, style_rhythm
 from teach.services import Services
 
 Transitions = dict[str, list[str]]
@@ -103,8 +103,5 @@ def _read(services: Services, style: Entry) -> Repertoire:
         own[move_id] = [edge.other_id for edge in hers]
         both[move_id] = [edge.other_id for edge in allowed]
         mixed[move_id] = [edge.other_id for edge in (hers if listed else allowed)]
-    timings = [figure.timing for figure in figures.values()]
-    rhythm = rhythm_of(
-        [style.name, *style.aliases], str(graph.properties([style.id])[0].get("metre") or ""), timings
-    )
+    rhythm = style_rhythm(graph, style, [figure.timing for figure in figures.values()])
     return Repertoire(style.name, rhythm, figures, own if has_syllabus else {}, mixed, both)

@@ -1,40 +1,10 @@
 """How many counts a figure takes, from its spoken timing and its dance's music."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 
-from kg.names import match_key
-
 MAX_FIGURE_COUNTS = 128
-
-
-@dataclass(frozen=True)
-class Rhythm:
-    """A dance's music: its counts in a bar, its usual tempo, and the counts that a slow takes."""
-
-    metre: int | None = None
-    bpm: float | None = None
-    slow: int = 2
-
-
-# Tango is written in 2/4 and counted in quicks, four to the bar.
-_USUAL = {
-    "Waltz": Rhythm(3, 87),
-    "Viennese Waltz": Rhythm(3, 177),
-    "Foxtrot": Rhythm(4, 116),
-    "Quickstep": Rhythm(4, 200),
-    "Tango": Rhythm(4, 128),
-    "Cha Cha": Rhythm(4, 124),
-    "Rumba": Rhythm(4, 102),
-    "Samba": Rhythm(2, 102, slow=1),
-    "Jive": Rhythm(4, 172),
-    "Paso Doble": Rhythm(2, 120),
-    "Salsa": Rhythm(4, 185),
-    "Lindy Hop": Rhythm(4, 155),
-}
-_USUAL |= {"Slow Waltz": _USUAL["Waltz"], "Slow Foxtrot": _USUAL["Foxtrot"], "Cha Cha Cha": _USUAL["Cha Cha"]}
-_BY_KEY = {match_key(name): rhythm for name, rhythm in _USUAL.items()}
 
 
 @dataclass(frozen=True)
@@ -43,18 +13,6 @@ class Span:
 
     counts: int
     beat: int | None = None
-
-
-def rhythm_of(names: list[str], signature: str, timings: list[str]) -> Rhythm:
-    """From the style's names, its time signature such as 3/4, and failing both its figures' timings."""
-    usual = next((_BY_KEY[key] for key in map(match_key, names) if key in _BY_KEY), Rhythm())
-    if written := re.match(r"\s*([2-9]|1[0-2])\b", signature):
-        metre = int(written[1])
-        return usual if (metre, usual.metre) == (2, 4) else replace(usual, metre=metre)
-    if usual.metre:
-        return usual
-    in_threes = sum(bool(re.fullmatch(r"(123|456)+", re.sub(r"\D", "", timing))) for timing in timings)
-    return Rhythm(3 if in_threes > len(timings) / 2 else None)
 
 
 def span_of(timing: str, metre: int, slow: int) -> Span | None:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 
+from kg import sentences
 from motion.music.song import Song
 from teach.routines.drafts import phrase_at, times_of
 from teach.routines.figures.arranging import Arranger, Placed
@@ -12,7 +13,7 @@ from teach.routines.summary import Phrase, Step
 
 # A song this much faster or slower than a dance's usual tempo gets a note.
 _UNUSUAL_TEMPO = 1.15
-_NAMED_IN_A_NOTE = 5
+_NAMED_IN_A_NOTE = 6
 # A routine of more figures than this is monotonous if one makes up more than this share of them.
 _SHORT, MONOTONOUS = 8, 0.45
 
@@ -94,5 +95,4 @@ def general_notes(
 
 
 def listed(names: Collection[str]) -> str:
-    more = len(names) - _NAMED_IN_A_NOTE
-    return ", ".join(sorted(names)[:_NAMED_IN_A_NOTE]) + (f" and {more} more" if more > 0 else "")
+    return sentences.listed(sorted(names), _NAMED_IN_A_NOTE)

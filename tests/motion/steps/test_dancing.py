@@ -24,7 +24,7 @@ from motion.steps.tables import chart_from_text
 from motion.steps.technique import technique_of
 from motion.steps.transcribing import chart_of, steps_of
 from runtime.errors import BadInputError
-from teach.routines.figures.timing import rhythm_of
+from teach.library.rhythms import rhythm_of
 
 SOLO = """Solo:
 Count | Step | Turn
@@ -62,7 +62,7 @@ def test_drawn_figures_keep_their_feet_their_counts_and_their_distance(charts):
     agreed = []
     for (style, name), text in sorted(charts.items())[::4]:
         pattern = pattern_of(text, style)
-        dancers = dance(pattern, rhythm_of([style], "", []).bpm or 96)
+        dancers = dance(pattern, rhythm_of([style]).bpm or 96)
         for role, motion in dancers.items():
             joints = motion.joints[::10]
             assert slides(motion, pattern, role).max(initial=0) < 0.01, name

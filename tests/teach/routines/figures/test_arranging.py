@@ -6,10 +6,11 @@ import pytest
 from kg.levels import level_rank
 from motion.choreography.request import UnmetRequestError
 from motion.music.song import Section, Song
+from teach.library.rhythms import Rhythm
 from teach.routines.figures.arranging import Arranger, Limits
 from teach.routines.figures.chaining import Chains, Gap
 from teach.routines.figures.repertoire import Figure, Repertoire
-from teach.routines.figures.timing import Rhythm, counts_in_a_routine, rhythm_of, span_of
+from teach.routines.figures.timing import counts_in_a_routine, span_of
 
 LEVELS = ("Newcomer", "Bronze", "Silver", "Gold")
 
@@ -39,13 +40,6 @@ LEVELS = ("Newcomer", "Bronze", "Silver", "Gold")
 )
 def test_a_timing_gives_a_length(timing, metre, slow, first_beat, counts):
     assert counts_in_a_routine(span_of(timing, metre, slow), metre, first_beat) == counts
-
-
-def test_a_metre_comes_from_the_style_or_its_timings():
-    assert rhythm_of(["Slow waltz"], "", []).metre == 3
-    assert rhythm_of(["Tango"], "2/4", []).metre == 4
-    assert rhythm_of(["Zwiefacher"], "5/4", ["123"]).metre == 5
-    assert rhythm_of(["Ländler"], "", ["123", "1 2& 3 123", "SQQ"]).metre == 3
 
 
 def random_case(seed):
