@@ -1,4 +1,4 @@
-"""Links, in a teacher's words."""
+"""Links and lists of names, in a teacher's words."""
 
 from kg.ontology import Relation
 

@@ -8,6 +8,7 @@ import strawberry
 
 from api.access.tokens import Caller, Role, Tokens
 from api.context import Info
+from api.schema.describing import argument, field
 from api.schema.relay import After, Connection, First, Page, by_name
 
 strawberry.enum(Role, description="Each role can do all that those before it can.")
@@ -15,11 +16,11 @@ strawberry.enum(Role, description="Each role can do all that those before it can
 
 @strawberry.type(description="A token, without its secret.")
 class Token:
-    id: strawberry.ID = strawberry.field(description="What `revokeToken` takes.")
-    name: str = strawberry.field(description="Who or what it is for.")
-    role: Role = strawberry.field(description="What it may do.")
-    learner_id: strawberry.ID | None = strawberry.field(description="The learner that it is scoped to.")
-    expires_at: datetime | None = strawberry.field(description="Null if it lasts until it is revoked.")
+    id: strawberry.ID = field("What `revokeToken` takes.")
+    name: str = field("Who or what it is for.")
+    role: Role = field("What it may do.")
+    learner_id: strawberry.ID | None = field("The learner that it is scoped to.")
+    expires_at: datetime | None = field("Null if it lasts until it is revoked.")
 
     @classmethod
     def of(cls, caller: Caller) -> "Token":
@@ -50,7 +51,7 @@ class AccessQueries:
 class AccessMutations:
     @strawberry.mutation(description="End this token, or as a teacher any other of your account.")
     async def revoke_token(
-        self, info: Info, id: Annotated[strawberry.ID, strawberry.argument(description="The token's id.")]
+        self, info: Info, id: Annotated[strawberry.ID, argument("The token's id.")]
     ) -> strawberry.ID:
         caller = info.context.caller
         if id != caller.id:

@@ -6,6 +6,7 @@ from typing import Annotated
 import strawberry
 
 from api.context import Info
+from api.schema.describing import argument, field
 from api.schema.entities import Entity
 from teach.answers.ask import answering
 
@@ -15,18 +16,16 @@ COST = 500
 
 @strawberry.type(description="One thing that the graph says.")
 class AnswerFact:
-    text: str = strawberry.field(description="A sentence or two, or a quotation.")
-    sources: list[str] = strawberry.field(description="Who says so, the most believed first.")
+    text: str = field("A sentence or two, or a quotation.")
+    sources: list[str] = field("Who says so, the most believed first.")
 
 
 @strawberry.type(description="The graph's own facts and passages on a question.")
 class Answer:
-    answer: str = strawberry.field(description="All of it as text, with each fact's sources in brackets.")
-    facts: list[AnswerFact] = strawberry.field(description="In the order in which to read them.")
-    doubt: str | None = strawberry.field(description="What the graph does not know, if there is something.")
-    entities: list[Entity] = strawberry.field(
-        description="The most useful first. None when it does not know."
-    )
+    answer: str = field("All of it as text, with each fact's sources in brackets.")
+    facts: list[AnswerFact] = field("In the order in which to read them.")
+    doubt: str | None = field("What the graph does not know, if there is something.")
+    entities: list[Entity] = field("The most useful first. None when it does not know.")
 
 
 @strawberry.type
@@ -34,9 +33,7 @@ class AskingQueries:
     @strawberry.field(
         description="Answer a question on dance from your school's graph. No outside service is used."
     )
-    async def ask(
-        self, info: Info, question: Annotated[str, strawberry.argument(description="In plain English.")]
-    ) -> Answer:
+    async def ask(self, info: Info, question: Annotated[str, argument("In plain English.")]) -> Answer:
         info.context.spend(COST)
         found = await asyncio.to_thread(answering.ask, info.context.services, question)
         return Answer(

@@ -8,6 +8,7 @@ import strawberry
 from api.access.tokens import Role
 from api.context import Info
 from api.schema.chart_types import Chart, Need
+from api.schema.describing import argument, field
 from api.schema.entities import StyleArgument
 from api.schema.search import find_entry
 from kg.ontology import MOVE
@@ -15,7 +16,7 @@ from kg.read.catalogue import Entry
 from teach.charts import editing, transitions
 from teach.charts.figures import figure_for
 
-Move = Annotated[str, strawberry.argument(description="A move's name, alias or id.")]
+Move = Annotated[str, argument("A move's name, alias or id.")]
 _TEXT = "A line 'Leader:', then 'Count | Step | Turn' and a line such as '1 | LF fwd |' for each step."
 
 # The results that reading a chart counts as, and how many characters of new text count as one more.
@@ -24,11 +25,9 @@ CHART_COST, CHARACTERS_A_RESULT = 20, 4
 
 @strawberry.type(description="What two charts say of dancing one figure after the other.")
 class Join:
-    possible: bool = strawberry.field(
-        description="Whether the whole figures join. If not, none is predicted."
-    )
-    needs: Need | None = strawberry.field(description="Null if they join as they are, down one side.")
-    reason: str = strawberry.field(description="In a dancer's words.")
+    possible: bool = field("Whether the whole figures join. If not, none is predicted.")
+    needs: Need | None = field("Null if they join as they are, down one side.")
+    reason: str = field("In a dancer's words.")
 
 
 @strawberry.type
@@ -42,7 +41,7 @@ class ChartQueries:
         self,
         info: Info,
         move: Move,
-        text: Annotated[str, strawberry.argument(description=_TEXT)],
+        text: Annotated[str, argument(_TEXT)],
         style: StyleArgument = None,
     ) -> Chart:
         entry = await find_entry(info, move, MOVE, style)
@@ -66,7 +65,7 @@ class ChartMutations:
         self,
         info: Info,
         move: Move,
-        text: Annotated[str, strawberry.argument(description=f"{_TEXT} Empty text removes the chart.")],
+        text: Annotated[str, argument(f"{_TEXT} Empty text removes the chart.")],
     ) -> Chart | None:
         info.context.caller.require(Role.TEACHER)
         return await _chart_of(

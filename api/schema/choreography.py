@@ -12,6 +12,7 @@ from strawberry.file_uploads import Upload
 
 from api.context import Info
 from api.jobs.outputs import new_output
+from api.schema.describing import argument, field
 from api.schema.jobs import Job
 from api.schema.relay import After, Connection, First, Page, resolves_nodes
 from api.schema.routine_types import Routine, RoutineId, RoutineWishesInput, routine_store
@@ -40,16 +41,16 @@ class RoutineFormat(Enum):
 
 Formats = Annotated[
     list[RoutineFormat] | None,
-    strawberry.argument(description="The result's `files` has a path for each: GET it with the same token."),
+    argument("The result's `files` has a path for each: GET it with the same token."),
 ]
 
 
 @strawberry.type(description="A style that a routine can be made in.")
 class RoutineStyle:
-    name: str = strawberry.field(description="Give it as the `style` of a routine.")
-    kind: Kind = strawberry.field(description="What a routine in it holds.")
-    levels: list[str] = strawberry.field(description="From the lowest.")
-    id: strawberry.ID | None = strawberry.field(description="Its id, if the graph has it.")
+    name: str = field("Give it as the `style` of a routine.")
+    kind: Kind = field("What a routine in it holds.")
+    levels: list[str] = field("From the lowest.")
+    id: strawberry.ID | None = field("Its id, if the graph has it.")
 
 
 @resolves_nodes("routine")
@@ -116,16 +117,11 @@ class ChoreographyMutations:
     async def choreograph(
         self,
         info: Info,
-        song: Annotated[Upload, strawberry.argument(description="An audio or video file.")],
-        wishes: Annotated[
-            RoutineWishesInput | None, strawberry.argument(description="The style, limits and corrections.")
-        ] = None,
-        opening: Annotated[
-            Upload | None, strawberry.argument(description="A recording to begin with, and to continue.")
-        ] = None,
+        song: Annotated[Upload, argument("An audio or video file.")],
+        wishes: Annotated[RoutineWishesInput | None, argument("The style, limits and corrections.")] = None,
+        opening: Annotated[Upload | None, argument("A recording to begin with, and to continue.")] = None,
         learner: Annotated[
-            strawberry.ID | None,
-            strawberry.argument(description="Keep to this learner's ceiling and restrictions."),
+            strawberry.ID | None, argument("Keep to this learner's ceiling and restrictions.")
         ] = None,
         formats: Formats = None,
     ) -> Job:
@@ -143,11 +139,10 @@ class ChoreographyMutations:
         self,
         info: Info,
         id: RoutineId,
-        wishes: Annotated[RoutineWishesInput, strawberry.argument(description="These replace the old ones.")],
+        wishes: Annotated[RoutineWishesInput, argument("These replace the old ones.")],
         formats: Formats = None,
         revision: Annotated[
-            int | None,
-            strawberry.argument(description="The one that you saw. If it has changed, the job fails."),
+            int | None, argument("The one that you saw. If it has changed, the job fails.")
         ] = None,
     ) -> Job:
         asked = wishes.checked()
@@ -160,11 +155,9 @@ class ChoreographyMutations:
         self,
         info: Info,
         id: RoutineId,
-        phrase: Annotated[int, strawberry.argument(description="Its number, from 1.")],
-        through: Annotated[int | None, strawberry.argument(description="Also those up to this one.")] = None,
-        seed: Annotated[
-            int | None, strawberry.argument(description="Without one, each redo differs.")
-        ] = None,
+        phrase: Annotated[int, argument("Its number, from 1.")],
+        through: Annotated[int | None, argument("Also those up to this one.")] = None,
+        seed: Annotated[int | None, argument("Without one, each redo differs.")] = None,
         formats: Formats = None,
     ) -> Job:
         await _routine(info, id)
@@ -180,9 +173,7 @@ class ChoreographyMutations:
         self,
         info: Info,
         id: RoutineId,
-        formats: Annotated[
-            list[RoutineFormat], strawberry.argument(description="The result's `files` has a path for each.")
-        ],
+        formats: Annotated[list[RoutineFormat], argument("The result's `files` has a path for each.")],
     ) -> Job:
         await _routine(info, id)
         return await _start(info, "export routine", lambda each, _: each.store.load(id), formats)
@@ -200,7 +191,7 @@ class ChoreographyMutations:
         self,
         info: Info,
         id: RoutineId,
-        name: Annotated[str, strawberry.argument(description="Up to 100 characters.")],
+        name: Annotated[str, argument("Up to 100 characters.")],
     ) -> Routine:
         return Routine.of(await asyncio.to_thread(routine_store(info).rename, id, name))
 

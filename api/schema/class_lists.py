@@ -10,9 +10,9 @@ from strawberry.file_uploads import Upload
 from api.access.tokens import Role
 from api.context import Info
 from api.jobs.uploads import with_uploads
+from api.schema.describing import argument, field
 from api.schema.job_results import ClassListReport
 from api.schema.jobs import Job
-from api.schema.learners_types import asked, told
 from teach.learners.ages import AgeBand
 from teach.learners.class_lists import Outcome, import_class_list
 
@@ -23,41 +23,41 @@ strawberry.enum(
 
 @strawberry.type(description="A learner whom a row of a class list is, or may be.")
 class LearnerCandidate:
-    id: strawberry.ID = told("What an answer takes.")
-    name: str = told("As it is stored.")
-    age_band: AgeBand = told("As it is stored.")
-    classes: list[str] = told("The names of their classes.")
-    restrictions: list[str] = told("In the teacher's words.")
+    id: strawberry.ID = field("What an answer takes.")
+    name: str = field("As it is stored.")
+    age_band: AgeBand = field("As it is stored.")
+    classes: list[str] = field("The names of their classes.")
+    restrictions: list[str] = field("In the teacher's words.")
 
 
 @strawberry.type(description="One student of a class list, and what importing it would do.")
 class ListedStudent:
-    row: str = told("Their line, such as 7, or Monday:7 in a file with several tabs.")
-    name: str = told("As the list gives it.")
-    age_band: AgeBand | None = told("Null if the list gives no age.")
-    classes: list[str] = told("The classes that the list puts them in.")
-    restrictions: list[str] = told("Those that the list gives.")
-    outcome: Outcome = told("What would happen.")
-    matches: list[LearnerCandidate] = told("The learner whom they are, or all whom they may be.")
-    changes: list[str] = told("What would change, in sentences.")
-    kept: list[str] = told("What would stay although the list says otherwise.")
+    row: str = field("Their line, such as 7, or Monday:7 in a file with several tabs.")
+    name: str = field("As the list gives it.")
+    age_band: AgeBand | None = field("Null if the list gives no age.")
+    classes: list[str] = field("The classes that the list puts them in.")
+    restrictions: list[str] = field("Those that the list gives.")
+    outcome: Outcome = field("What would happen.")
+    matches: list[LearnerCandidate] = field("The learner whom they are, or all whom they may be.")
+    changes: list[str] = field("What would change, in sentences.")
+    kept: list[str] = field("What would stay although the list says otherwise.")
 
 
 @strawberry.type(description="What importing a class list would do.")
 class ClassListPreview:
-    report: ClassListReport = told("The counts and remarks.")
-    students: list[ListedStudent] = told("In the order of the list.")
+    report: ClassListReport = field("The counts and remarks.")
+    students: list[ListedStudent] = field("In the order of the list.")
 
 
 @strawberry.input(description="Who a row of a class list is.")
 class RowAnswer:
-    row: str = told("A `ListedStudent`'s `row`.")
-    learner: strawberry.ID | None = told("A learner's id, or null for someone new.", default=None)
+    row: str = field("A `ListedStudent`'s `row`.")
+    learner: strawberry.ID | None = field("A learner's id, or null for someone new.", default=None)
 
 
-ListFile = Annotated[Upload, asked("A CSV or xlsx table with a row for each student.")]
-ClassName = Annotated[str | None, asked("The class of the rows that name none.")]
-Answers = Annotated[list[RowAnswer] | None, asked("For rows that are in doubt, or wrongly matched.")]
+ListFile = Annotated[Upload, argument("A CSV or xlsx table with a row for each student.")]
+ClassName = Annotated[str | None, argument("The class of the rows that name none.")]
+Answers = Annotated[list[RowAnswer] | None, argument("For rows that are in doubt, or wrongly matched.")]
 
 
 @strawberry.type

@@ -8,26 +8,25 @@ from strawberry.file_uploads import Upload
 
 from api.access.tokens import Role
 from api.context import Info
+from api.schema.describing import argument, field
 from api.schema.editing import Named
 from api.schema.jobs import Job
 from api.schema.search import find_entry
 from teach.library import clips
 
-Start = Annotated[float | None, strawberry.argument(description="Where it starts, in seconds.")]
-End = Annotated[float | None, strawberry.argument(description="Where it ends, in seconds.")]
-Title = Annotated[str | None, strawberry.argument(description="A name for a video that is new.")]
+Start = Annotated[float | None, argument("Where it starts, in seconds.")]
+End = Annotated[float | None, argument("Where it ends, in seconds.")]
+Title = Annotated[str | None, argument("A name for a video that is new.")]
 
 
 @strawberry.type(description="The part of a video that shows a move.")
 class Clip:
-    video_id: strawberry.ID = strawberry.field(description="The video's entity.")
-    name: str = strawberry.field(description="The video's title.")
-    url: str | None = strawberry.field(
-        description="For a video on the web: an address that opens at the start."
-    )
-    file: str | None = strawberry.field(description="For an uploaded one: GET this path with your token.")
-    start_seconds: float | None = strawberry.field(description="Null from the video's start.")
-    end_seconds: float | None = strawberry.field(description="Null up to the video's end.")
+    video_id: strawberry.ID = field("The video's entity.")
+    name: str = field("The video's title.")
+    url: str | None = field("For a video on the web: an address that opens at the start.")
+    file: str | None = field("For an uploaded one: GET this path with your token.")
+    start_seconds: float | None = field("Null from the video's start.")
+    end_seconds: float | None = field("Null up to the video's end.")
 
 
 @strawberry.type
@@ -47,7 +46,7 @@ class ClipMutations:
         self,
         info: Info,
         move: Named,
-        video: Annotated[str, strawberry.argument(description="A video's address, or a clip's `videoId`.")],
+        video: Annotated[str, argument("A video's address, or a clip's `videoId`.")],
         start: Start = None,
         end: End = None,
         title: Title = None,
@@ -61,7 +60,7 @@ class ClipMutations:
         self,
         info: Info,
         move: Named,
-        file: Annotated[Upload, strawberry.argument(description="MP4, MOV, WebM, MKV or AVI.")],
+        file: Annotated[Upload, argument("MP4, MOV, WebM, MKV or AVI.")],
         start: Start = None,
         end: End = None,
         title: Title = None,
@@ -80,7 +79,7 @@ class ClipMutations:
         self,
         info: Info,
         move: Named,
-        video: Annotated[strawberry.ID, strawberry.argument(description="The clip's `videoId`.")],
+        video: Annotated[strawberry.ID, argument("The clip's `videoId`.")],
     ) -> Clip:
         info.context.caller.require(Role.TEACHER)
         return Clip(**vars(await asyncio.to_thread(clips.remove_clip, info.context.services, move, video)))

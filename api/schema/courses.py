@@ -7,8 +7,8 @@ from typing import Annotated, cast
 import strawberry
 
 from api.context import Info
+from api.schema.describing import argument, field
 from api.schema.learners import as_caller, shown
-from api.schema.learners_types import asked, told
 from api.schema.planning import (
     Approved,
     Edited,
@@ -35,30 +35,30 @@ from teach.lessons.shapes.shape import Holds, Only, Part
 strawberry.enum(Holds, name="PartHolds", description="What a part of a lesson is filled with.")
 strawberry.enum(Only, name="PartOnly", description="The lessons that have a part, where not all do.")
 
-Style = Annotated[str, asked("A style's name, alias or id.")]
-Title = Annotated[str, asked("The song's title.")]
+Style = Annotated[str, argument("A style's name, alias or id.")]
+Title = Annotated[str, argument("The song's title.")]
 
 
 @strawberry.type(description="A part of a lesson's shape, such as the barre.")
 class LessonPart:
-    name: str = told("Its heading.")
-    holds: Holds = told("What it is filled with.")
-    share: int = told("Its weight against the lesson's other parts, 1 to 100.")
-    only: Only | None = told("Null if every lesson has it.")
-    figures: list[str] = told("The figures that belong here, in order: words of their names, or demands.")
-    how: str = told("An instruction, shown with its first figure.")
-    ideas: list[str] = told("Each is “Name: what to do”. They are taken in turn.")
+    name: str = field("Its heading.")
+    holds: Holds = field("What it is filled with.")
+    share: int = field("Its weight against the lesson's other parts, 1 to 100.")
+    only: Only | None = field("Null if every lesson has it.")
+    figures: list[str] = field("The figures that belong here, in order: words of their names, or demands.")
+    how: str = field("An instruction, shown with its first figure.")
+    ideas: list[str] = field("Each is “Name: what to do”. They are taken in turn.")
 
 
 @strawberry.input(description="A part of a lesson's shape. The fields are those of `LessonPart`.")
 class LessonPartInput:
-    name: str = told("Its heading.")
-    holds: Holds = told("What it is filled with.")
-    share: int = told("1 to 100.")
-    only: Only | None = told("Null if every lesson has it.", default=None)
-    figures: list[str] | None = told("Words of figures' names, or demands such as jumps.", default=None)
-    how: str = told("An instruction, shown with its first figure.", default="")
-    ideas: list[str] | None = told("Each is “Name: what to do”.", default=None)
+    name: str = field("Its heading.")
+    holds: Holds = field("What it is filled with.")
+    share: int = field("1 to 100.")
+    only: Only | None = field("Null if every lesson has it.", default=None)
+    figures: list[str] | None = field("Words of figures' names, or demands such as jumps.", default=None)
+    how: str = field("An instruction, shown with its first figure.", default="")
+    ideas: list[str] | None = field("Each is “Name: what to do”.", default=None)
 
     def part(self) -> Part:
         return Part(
@@ -68,9 +68,9 @@ class LessonPartInput:
 
 @strawberry.type(description="The parts that a style's lessons have, in order.")
 class LessonShape:
-    style: str = told("The style's name.")
-    is_own: bool = told("False for the usual shape of such a style.")
-    parts: list[LessonPart] = told("In order.")
+    style: str = field("The style's name.")
+    is_own: bool = field("False for the usual shape of such a style.")
+    parts: list[LessonPart] = field("In order.")
 
 
 @strawberry.type
@@ -81,18 +81,20 @@ class CourseQueries:
     async def course(
         self,
         info: Info,
-        style: Annotated[str | None, asked("A style's name, alias or id.")] = None,
-        to: Annotated[str | None, asked("The level to reach. Without an aim, the whole style.")] = None,
-        figures: Annotated[list[str] | None, asked("Or the figures to reach.")] = None,
-        routine: Annotated[strawberry.ID | None, asked("Or a saved routine whose figures to reach.")] = None,
-        lessons: Annotated[int | None, asked("At most 52. 8, unless `by` says otherwise.")] = None,
+        style: Annotated[str | None, argument("A style's name, alias or id.")] = None,
+        to: Annotated[str | None, argument("The level to reach. Without an aim, the whole style.")] = None,
+        figures: Annotated[list[str] | None, argument("Or the figures to reach.")] = None,
+        routine: Annotated[
+            strawberry.ID | None, argument("Or a saved routine whose figures to reach.")
+        ] = None,
+        lessons: Annotated[int | None, argument("At most 52. 8, unless `by` says otherwise.")] = None,
         minutes: Minutes = 60,
-        starts: Annotated[date | None, asked("The first lesson's day. The others follow weekly.")] = None,
-        by: Annotated[date | None, asked("A lesson a week, up to this day.")] = None,
+        starts: Annotated[date | None, argument("The first lesson's day. The others follow weekly.")] = None,
+        by: Annotated[date | None, argument("A lesson a week, up to this day.")] = None,
         learner: ForLearner = None,
         class_id: ForClass = None,
         age_band: ForAge = None,
-        shape: Annotated[str | None, asked("Such as wedding or medal, in place of the style's.")] = None,
+        shape: Annotated[str | None, argument("Such as wedding or medal, in place of the style's.")] = None,
         max_load: MaxLoad = None,
         knows: Knows = None,
         level: KnowsLevel = None,
@@ -123,9 +125,9 @@ class CourseQueries:
         self,
         info: Info,
         plan: Edited,
-        after: Annotated[int, asked("How many of its lessons have been taught.")],
-        again: Annotated[list[str] | None, asked("Figures to teach afresh, whatever their marks.")] = None,
-        id: Annotated[strawberry.ID | None, asked("The saved plan that it is an edit of.")] = None,
+        after: Annotated[int, argument("How many of its lessons have been taught.")],
+        again: Annotated[list[str] | None, argument("Figures to teach afresh, whatever their marks.")] = None,
+        id: Annotated[strawberry.ID | None, argument("The saved plan that it is an edit of.")] = None,
     ) -> Plan:
         def replan(audience: Audience) -> plans.Plan:
             check_may_approve(audience, plan.approved or ())
@@ -153,7 +155,7 @@ class CourseMutations:
         self,
         info: Info,
         style: Style,
-        parts: Annotated[list[LessonPartInput] | None, asked("Null goes back to the usual shape.")] = None,
+        parts: Annotated[list[LessonPartInput] | None, argument("Null goes back to the usual shape.")] = None,
     ) -> LessonShape:
         own = None if parts is None else [each.part() for each in parts]
         return cast(LessonShape, await as_caller(info, own_shapes.set_shape, style, own))
@@ -163,8 +165,8 @@ class CourseMutations:
         self,
         info: Info,
         title: Title,
-        bpm: Annotated[float, asked("Its beats a minute.")],
-        style: Annotated[str | None, asked("The style that it is for.")] = None,
+        bpm: Annotated[float, argument("Its beats a minute.")],
+        style: Annotated[str | None, argument("The style that it is for.")] = None,
     ) -> OwnSong:
         return cast(OwnSong, await as_caller(info, music.add_song, title, bpm, style))
 

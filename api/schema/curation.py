@@ -10,6 +10,7 @@ import strawberry
 
 from api.access.tokens import Role
 from api.context import Info
+from api.schema.describing import argument, field
 from api.schema.entities import Entity
 from api.schema.ingestion import DryRun
 from api.schema.jobs import Job
@@ -26,25 +27,23 @@ strawberry.enum(
 )
 strawberry.enum(ReviewStatus, description="Whether a curator has decided, and how.")
 
-ReviewId = Annotated[int, strawberry.argument(description="The review's `id`.")]
+ReviewId = Annotated[int, argument("The review's `id`.")]
 
 
 @strawberry.type(
     description="A fact or a merge that waits for a curator, and is not in the graph until accepted."
 )
 class Review:
-    id: int = strawberry.field(description="Its number, which no other item ever gets.")
-    kind: ReviewKind = strawberry.field(description="What sort of thing is proposed.")
-    status: ReviewStatus = strawberry.field(description="What was decided.")
-    statement: str = strawberry.field(description="What is proposed, in words.")
-    reason: str = strawberry.field(description="Why it is proposed.")
-    evidence: str | None = strawberry.field(description="The sentence it came from.")
-    confidence: float = strawberry.field(description="From 0 to 1.")
-    source: str = strawberry.field(description="The id of the source that proposed it, or the model.")
-    head_id: strawberry.ID = strawberry.field(description="The entity, the link's start, or the duplicate.")
-    tail_id: strawberry.ID | None = strawberry.field(
-        description="The link's end, or what the duplicate joins."
-    )
+    id: int = field("Its number, which no other item ever gets.")
+    kind: ReviewKind = field("What sort of thing is proposed.")
+    status: ReviewStatus = field("What was decided.")
+    statement: str = field("What is proposed, in words.")
+    reason: str = field("Why it is proposed.")
+    evidence: str | None = field("The sentence it came from.")
+    confidence: float = field("From 0 to 1.")
+    source: str = field("The id of the source that proposed it, or the model.")
+    head_id: strawberry.ID = field("The entity, the link's start, or the duplicate.")
+    tail_id: strawberry.ID | None = field("The link's end, or what the duplicate joins.")
 
     @strawberry.field(description="For an offer: each entity and link that it holds, in words.")
     async def contents(self, info: Info) -> list[str]:
@@ -58,25 +57,19 @@ class Review:
 
 @strawberry.type(description="A property that gets another value.")
 class PropertyChange:
-    name: str = strawberry.field(description="The property.")
-    before: str | None = strawberry.field(description="Its value as text, if it had one.")
-    after: str | None = strawberry.field(description="Its new value as text.")
+    name: str = field("The property.")
+    before: str | None = field("Its value as text, if it had one.")
+    after: str | None = field("Its new value as text.")
 
 
 @strawberry.type(description="Two entities that were made one.")
 class Merge:
-    merged_id: strawberry.ID = strawberry.field(
-        description="The one that went. This id still finds the other."
-    )
-    into_id: strawberry.ID = strawberry.field(description="The one that stayed.")
-    merged_name: str = strawberry.field(description="What the one that went was called.")
-    into_name: str = strawberry.field(description="What the one that stayed was called.")
-    changes: list[PropertyChange] = strawberry.field(
-        description="From `mergeEntities`: what the one that stays gains."
-    )
-    stands_alone: bool = strawberry.field(
-        description="From `unmergeEntity`: whether the other is in the graph again."
-    )
+    merged_id: strawberry.ID = field("The one that went. This id still finds the other.")
+    into_id: strawberry.ID = field("The one that stayed.")
+    merged_name: str = field("What the one that went was called.")
+    into_name: str = field("What the one that stayed was called.")
+    changes: list[PropertyChange] = field("From `mergeEntities`: what the one that stays gains.")
+    stands_alone: bool = field("From `unmergeEntity`: whether the other is in the graph again.")
 
     @classmethod
     def of(cls, merge: merging.Merge) -> "Merge":
@@ -86,14 +79,12 @@ class Merge:
 
 @strawberry.type(description="Something that was ingested.")
 class Source:
-    id: strawberry.ID = strawberry.field(description="Its kind, and a name: `syllabus:bronze.xlsx`.")
-    credit: str = strawberry.field(
-        description="Who made the data, and its terms. Show it where you show the data."
-    )
-    entities: int = strawberry.field(description="How many entities it speaks of.")
-    links: int = strawberry.field(description="How many links it asserts.")
-    yours: bool = strawberry.field(description="Whether your account brought it in.")
-    in_library: bool = strawberry.field(description="Whether everyone sees it, and not your school alone.")
+    id: strawberry.ID = field("Its kind, and a name: `syllabus:bronze.xlsx`.")
+    credit: str = field("Who made the data, and its terms. Show it where you show the data.")
+    entities: int = field("How many entities it speaks of.")
+    links: int = field("How many links it asserts.")
+    yours: bool = field("Whether your account brought it in.")
+    in_library: bool = field("Whether everyone sees it, and not your school alone.")
 
     @classmethod
     def of(cls, source: curation.SourceSummary, account: str) -> "Source":
@@ -114,9 +105,9 @@ class CurationQueries:
         self,
         info: Info,
         status: Annotated[
-            ReviewStatus, strawberry.argument(description="Those that wait, or those that were decided.")
+            ReviewStatus, argument("Those that wait, or those that were decided.")
         ] = ReviewStatus.PENDING,
-        kind: Annotated[ReviewKind | None, strawberry.argument(description="Only of this kind.")] = None,
+        kind: Annotated[ReviewKind | None, argument("Only of this kind.")] = None,
         first: First = 50,
         after: After = None,
     ) -> Connection[Review]:
@@ -155,10 +146,8 @@ class CurationMutations:
     async def merge_entities(
         self,
         info: Info,
-        duplicate: Annotated[strawberry.ID, strawberry.argument(description="The entity that goes.")],
-        into: Annotated[
-            strawberry.ID, strawberry.argument(description="The one that keeps its id, name and values.")
-        ],
+        duplicate: Annotated[strawberry.ID, argument("The entity that goes.")],
+        into: Annotated[strawberry.ID, argument("The one that keeps its id, name and values.")],
         dry_run: DryRun = False,
     ) -> Merge:
         return Merge.of(await _curate(info, merging.merge, duplicate, into, dry_run=dry_run))
@@ -167,7 +156,7 @@ class CurationMutations:
     async def unmerge_entity(
         self,
         info: Info,
-        merged_id: Annotated[strawberry.ID, strawberry.argument(description="The merge's `mergedId`.")],
+        merged_id: Annotated[strawberry.ID, argument("The merge's `mergedId`.")],
     ) -> Merge:
         return Merge.of(await _curate(info, merging.unmerge, merged_id))
 
@@ -177,7 +166,7 @@ class CurationMutations:
     async def withdraw_source(
         self,
         info: Info,
-        id: Annotated[strawberry.ID, strawberry.argument(description="The source's `id`.")],
+        id: Annotated[strawberry.ID, argument("The source's `id`.")],
         dry_run: DryRun = False,
     ) -> Job:
         services, kind = info.context.services, "preview withdrawal" if dry_run else "withdraw"

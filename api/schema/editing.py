@@ -8,18 +8,17 @@ import strawberry
 
 from api.access.tokens import Role
 from api.context import Info
+from api.schema.describing import argument, field
 from api.schema.entities import Entity, StyleArgument
 from api.schema.search import find_entry
 from kg.curation.editing import Details
 from kg.ontology import SIGNATURES, EntityClass, Relation
 from teach.library.editing import Editor, Triple
 
-Named = Annotated[
-    strawberry.ID, strawberry.argument(description="An entity's id, or a name that only it has.")
-]
-Head = Annotated[strawberry.ID, strawberry.argument(description="Where the link starts: an id or a name.")]
-Tail = Annotated[strawberry.ID, strawberry.argument(description="Where the link ends: an id or a name.")]
-Kind = Annotated[Relation, strawberry.argument(description="`linkRules` tells which classes each may join.")]
+Named = Annotated[strawberry.ID, argument("An entity's id, or a name that only it has.")]
+Head = Annotated[strawberry.ID, argument("Where the link starts: an id or a name.")]
+Tail = Annotated[strawberry.ID, argument("Where the link ends: an id or a name.")]
+Kind = Annotated[Relation, argument("`linkRules` tells which classes each may join.")]
 
 
 @strawberry.enum(description="The part that a partner dances.")
@@ -67,9 +66,9 @@ def _properties(details: EntityDetails | None) -> Details:
 
 @strawberry.type(description="A link that was made, changed or removed.")
 class EditedLink:
-    head: Entity = strawberry.field(description="Where it starts.")
-    relation: Relation = strawberry.field(description="Its kind.")
-    tail: Entity = strawberry.field(description="Where it ends.")
+    head: Entity = field("Where it starts.")
+    relation: Relation = field("Its kind.")
+    tail: Entity = field("Where it ends.")
 
     @classmethod
     def of(cls, link: Triple) -> "EditedLink":
@@ -78,15 +77,15 @@ class EditedLink:
 
 @strawberry.type(description="One way in which the ontology lets two entities be linked.")
 class LinkRule:
-    head: EntityClass = strawberry.field(description="The class where the link starts.")
-    relation: Relation = strawberry.field(description="The link's kind.")
-    tail: EntityClass = strawberry.field(description="The class where it ends.")
+    head: EntityClass = field("The class where the link starts.")
+    relation: Relation = field("The link's kind.")
+    tail: EntityClass = field("The class where it ends.")
 
 
 @strawberry.type(description="A curator edits for everyone, and a teacher for her own school.")
 class EditRights:
-    edit: bool = strawberry.field(description="Whether you may change it and its links.")
-    delete: bool = strawberry.field(description="Whether you may delete it.")
+    edit: bool = field("Whether you may change it and its links.")
+    delete: bool = field("Whether you may delete it.")
 
 
 @strawberry.type
@@ -114,12 +113,10 @@ class EditingMutations:
     async def create_entity(
         self,
         info: Info,
-        name: Annotated[str, strawberry.argument(description="No other move of its style may have it.")],
-        entity_class: Annotated[
-            EntityClass, strawberry.argument(description="What it is.")
-        ] = EntityClass.MOVE,
+        name: Annotated[str, argument("No other move of its style may have it.")],
+        entity_class: Annotated[EntityClass, argument("What it is.")] = EntityClass.MOVE,
         style: StyleArgument = None,
-        details: Annotated[EntityDetails | None, strawberry.argument(description="Its properties.")] = None,
+        details: Annotated[EntityDetails | None, argument("Its properties.")] = None,
     ) -> Entity:
         properties = {**_properties(details), "name": name}
         return Entity.of(await asyncio.to_thread(_editor(info).create, entity_class, style, properties))
@@ -130,12 +127,9 @@ class EditingMutations:
         info: Info,
         id: Named,
         name: Annotated[
-            str | None,
-            strawberry.argument(
-                description="A new name. The old one becomes an alias, unless you give `aliases`."
-            ),
+            str | None, argument("A new name. The old one becomes an alias, unless you give `aliases`.")
         ] = None,
-        details: Annotated[EntityDetails | None, strawberry.argument(description="What to change.")] = None,
+        details: Annotated[EntityDetails | None, argument("What to change.")] = None,
     ) -> Entity:
         properties = {**_properties(details), **({} if name is None else {"name": name})}
         return Entity.of(await asyncio.to_thread(_editor(info).update, id, properties))
@@ -153,9 +147,7 @@ class EditingMutations:
         head: Head,
         relation: Kind,
         tail: Tail,
-        cue: Annotated[
-            str | None, strawberry.argument(description="For this very link, such as a move's fault.")
-        ] = None,
+        cue: Annotated[str | None, argument("For this very link, such as a move's fault.")] = None,
     ) -> EditedLink:
         details = {} if cue is None else {"cue": cue}
         return EditedLink.of(await asyncio.to_thread(_editor(info).link, head, relation, tail, details))
@@ -170,9 +162,7 @@ class EditingMutations:
         info: Info,
         head: Head,
         tail: Tail,
-        allowed: Annotated[
-            bool, strawberry.argument(description="False keeps how often it was seen, and never offers it.")
-        ] = True,
+        allowed: Annotated[bool, argument("False keeps how often it was seen, and never offers it.")] = True,
     ) -> EditedLink:
         link = await asyncio.to_thread(
             _editor(info).link, head, Relation.FOLLOWED_BY, tail, {"allowed": allowed}

@@ -6,6 +6,7 @@ from typing import Annotated
 import strawberry
 
 from api.context import Info
+from api.schema.describing import argument, field
 from api.schema.entities import Direction, Entity, Neighbour
 from api.schema.relay import After, Connection, First, Page, by_name
 from api.schema.search import find_entry
@@ -13,20 +14,20 @@ from kg.ontology import Relation
 from kg.read import overview
 from kg.read.routes import shortest_route
 
-End = Annotated[str, strawberry.argument(description="A name, alias or id.")]
+End = Annotated[str, argument("A name, alias or id.")]
 
 
 @strawberry.type(description="A style's moves of one level.")
 class LevelCount:
-    level: str | None = strawberry.field(description="Null for moves that have none.")
-    moves: int = strawberry.field(description="How many.")
+    level: str | None = field("Null for moves that have none.")
+    moves: int = field("How many.")
 
 
 @strawberry.type(description="A style, with its moves counted. Drills and substyles' moves are not.")
 class StyleSummary:
-    style: Entity = strawberry.field(description="The style.")
-    moves: int = strawberry.field(description="How many moves it has.")
-    levels: list[LevelCount] = strawberry.field(description="The easiest first.")
+    style: Entity = field("The style.")
+    moves: int = field("How many moves it has.")
+    levels: list[LevelCount] = field("The easiest first.")
 
     @classmethod
     def of(cls, summary: overview.StyleSummary) -> "StyleSummary":
@@ -73,11 +74,10 @@ class ExploringQueries:
         start: End,
         end: End,
         relations: Annotated[
-            list[Relation] | None,
-            strawberry.argument(description="The links to take. FOLLOWED_BY unless given."),
+            list[Relation] | None, argument("The links to take. FOLLOWED_BY unless given.")
         ] = None,
         direction: Annotated[
-            Direction, strawberry.argument(description="Along the links, against them, or either way.")
+            Direction, argument("Along the links, against them, or either way.")
         ] = Direction.OUT,
     ) -> list[Neighbour] | None:
         graph = await info.context.graph()

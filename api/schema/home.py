@@ -12,16 +12,17 @@ from strawberry.file_uploads import Upload
 from api.access import links
 from api.context import Info
 from api.jobs.uploads import with_uploads
+from api.schema.describing import argument
 from api.schema.entities import StyleArgument
 from api.schema.home_types import StudentLink, Take, Week
 from api.schema.learners import RECORD_COST, as_caller, own_or
-from api.schema.learners_types import LearnerId, MoveName, OwnOrNamed, asked
+from api.schema.learners_types import LearnerId, MoveName, OwnOrNamed
 from api.schema.relay import After, Connection, First, Page, newest_first, resolves_nodes
 from runtime.errors import LimitError
 from teach.home import takes
 from teach.home.week import week_of
 
-TakeId = Annotated[strawberry.ID, asked("A take's id.")]
+TakeId = Annotated[strawberry.ID, argument("A take's id.")]
 
 
 @resolves_nodes("take")
@@ -48,8 +49,8 @@ class HomeQueries:
     async def takes(
         self,
         info: Info,
-        learner: Annotated[strawberry.ID | None, asked("Only this learner's.")] = None,
-        answered: Annotated[bool | None, asked("False gives the teacher's inbox.")] = None,
+        learner: Annotated[strawberry.ID | None, argument("Only this learner's.")] = None,
+        answered: Annotated[bool | None, argument("False gives the teacher's inbox.")] = None,
         first: First = 20,
         after: After = None,
     ) -> Connection[Take]:
@@ -69,8 +70,10 @@ class HomeMutations:
         self,
         info: Info,
         learner: LearnerId,
-        address: Annotated[str, asked("Where their phone finds this server, such as https://dance.example.")],
-        days: Annotated[float, asked("How long it works.")] = links.USUAL_DAYS,
+        address: Annotated[
+            str, argument("Where their phone finds this server, such as https://dance.example.")
+        ],
+        days: Annotated[float, argument("How long it works.")] = links.USUAL_DAYS,
     ) -> StudentLink:
         return cast(StudentLink, await as_caller(info, links.create_link, learner, address, days))
 
@@ -84,10 +87,10 @@ class HomeMutations:
     async def send_take(
         self,
         info: Info,
-        file: Annotated[Upload, asked("A video, or a motion file.")],
+        file: Annotated[Upload, argument("A video, or a motion file.")],
         move: MoveName,
         style: StyleArgument = None,
-        message: Annotated[str, asked("For the teacher.")] = "",
+        message: Annotated[str, argument("For the teacher.")] = "",
         learner: OwnOrNamed = None,
     ) -> Take:
         from teach.home.checking import check_take
@@ -110,15 +113,15 @@ class HomeMutations:
         self,
         info: Info,
         id: TakeId,
-        text: Annotated[str, asked("What the student should know.")],
-        count: Annotated[int | None, asked("From 1.")] = None,
-        seconds: Annotated[float | None, asked("Into the video.")] = None,
+        text: Annotated[str, argument("What the student should know.")],
+        count: Annotated[int | None, argument("From 1.")] = None,
+        seconds: Annotated[float | None, argument("Into the video.")] = None,
     ) -> Take:
         return Take.of(await as_caller(info, takes.comment_on_take, id, text, count, seconds))
 
     @strawberry.mutation(description="Take back a comment.")
     async def delete_take_comment(
-        self, info: Info, id: TakeId, comment: Annotated[strawberry.ID, asked("The comment's id.")]
+        self, info: Info, id: TakeId, comment: Annotated[strawberry.ID, argument("The comment's id.")]
     ) -> Take:
         return Take.of(await as_caller(info, takes.delete_comment, id, comment))
 
@@ -127,9 +130,9 @@ class HomeMutations:
         self,
         info: Info,
         id: TakeId,
-        score: Annotated[float | None, asked("From 0 to 100. Without one, nothing is recorded.")] = None,
+        score: Annotated[float | None, argument("From 0 to 100. Without one, nothing is recorded.")] = None,
         with_faults: Annotated[
-            bool, asked("Record the check's faults too, which brings their drills.")
+            bool, argument("Record the check's faults too, which brings their drills.")
         ] = True,
     ) -> Take:
         return Take.of(await as_caller(info, takes.answer_take, id, score, with_faults))

@@ -7,16 +7,17 @@ import strawberry
 
 from api.access import links
 from api.context import Info
-from api.schema.learners_types import Mastery, NamedMove, PractisedMove, SeenFault, told
+from api.schema.describing import field
+from api.schema.learners_types import Mastery, NamedMove, PractisedMove, SeenFault
 from api.schema.relay import Node
 from teach.home import takes
 
 
 @strawberry.type(description="A new link to a student's own page. It cannot be shown again.")
 class StudentLink:
-    url: str = told("Whoever has it sees the student's records, and can send takes.")
-    expires_at: datetime | None = told("When it stops working.")
-    warning: str | None = told("Why a phone may not reach its address safely.")
+    url: str = field("Whoever has it sees the student's records, and can send takes.")
+    expires_at: datetime | None = field("When it stops working.")
+    warning: str | None = field("Why a phone may not reach its address safely.")
 
     @strawberry.field(description="The link as a QR code: a data: address of an SVG picture.")
     def qr_code(self, root: strawberry.Parent[links.StudentLink]) -> str:
@@ -25,76 +26,76 @@ class StudentLink:
 
 @strawberry.type(description="A figure to practise at home.")
 class WeekFigure(NamedMove):
-    mastery: Mastery | None = told("Null if it was never practised.")
-    tempo: int = told("Per cent of the usual tempo, to stay under the learner's ceiling.")
-    gently: bool = told("Whether a restriction says to go gently with it.")
+    mastery: Mastery | None = field("Null if it was never practised.")
+    tempo: int = field("Per cent of the usual tempo, to stay under the learner's ceiling.")
+    gently: bool = field("Whether a restriction says to go gently with it.")
 
 
 @strawberry.type(description="A drill to do at home.")
 class WeekDrill:
-    id: strawberry.ID | None = told("Null for one that is not in the graph.")
-    name: str = told("Its name.")
-    how: str = told("What to do.")
-    why: str = told("Why it is set.")
+    id: strawberry.ID | None = field("Null for one that is not in the graph.")
+    name: str = field("Its name.")
+    how: str = field("What to do.")
+    why: str = field("Why it is set.")
 
 
 @strawberry.type(
     description="A learner's practice for a week. Nothing in it is ruled out or needs supervision."
 )
 class Week:
-    planned: bool = told("False when no saved plan covers this week, so that the figures are suggestions.")
-    figures: list[WeekFigure] = told("The new ones first.")
-    drills: list[WeekDrill] = told("Those that mend a fault first.")
+    planned: bool = field("False when no saved plan covers this week, so that the figures are suggestions.")
+    figures: list[WeekFigure] = field("The new ones first.")
+    drills: list[WeekDrill] = field("Those that mend a fault first.")
 
 
 @strawberry.type(description="Something to work on, and where in the take.")
 class TakeCue:
-    count: int = told("The first count, from 1.")
-    last_count: int = told("The last count.")
-    seconds: float = told("Into the video.")
-    text: str = told("What to do.")
+    count: int = field("The first count, from 1.")
+    last_count: int = field("The last count.")
+    seconds: float = field("Into the video.")
+    text: str = field("What to do.")
 
 
 @strawberry.type(description="One count of a take.")
 class TakeCount:
-    count: int = told("From 1.")
-    seconds: float = told("Into the video.")
-    score: float | None = told("Null where the camera did not see the dancer.")
+    count: int = field("From 1.")
+    seconds: float = field("Into the video.")
+    score: float | None = field("Null where the camera did not see the dancer.")
 
 
 @strawberry.type(description="A take's comparison with its move's recording.")
 class TakeCheck:
-    summary: str = told("What was found, or why there is no score.")
-    score: float | None = told(
+    summary: str = field("What was found, or why there is no score.")
+    score: float | None = field(
         "Null for a copy of the reference, another dance, or no recording to compare with."
     )
-    went_well: str | None = told("Something to praise.")
-    cues: list[TakeCue] = told("The most important first.")
-    counts: list[TakeCount] = told("Empty without a score.")
-    faults: list[SeenFault] = told("What `answerTake` would record.")
+    went_well: str | None = field("Something to praise.")
+    cues: list[TakeCue] = field("The most important first.")
+    counts: list[TakeCount] = field("Empty without a score.")
+    faults: list[SeenFault] = field("What `answerTake` would record.")
 
 
 @strawberry.type(description="A teacher's comment on a take.")
 class TakeComment:
-    id: strawberry.ID = told("What `deleteTakeComment` takes.")
-    count: int | None = told("The count that it is about.")
-    seconds: float | None = told("The moment of the video that it is about.")
-    text: str = told("Her words.")
-    written_at: datetime = told("When.")
+    id: strawberry.ID = field("What `deleteTakeComment` takes.")
+    count: int | None = field("The count that it is about.")
+    seconds: float | None = field("The moment of the video that it is about.")
+    text: str = field("Her words.")
+    written_at: datetime = field("When.")
 
 
 @strawberry.type(description="A video that a student sent. Only they and their teacher's account can see it.")
 class Take(Node):
     record: strawberry.Private[takes.Take]
-    learner: strawberry.ID = told("Whose it is.")
-    learner_name: str = told("Their name.")
-    move: PractisedMove = told("What it shows.")
-    message: str = told("The student's words.")
-    sent_at: datetime = told("When it came in.")
-    check: TakeCheck | None = told("Null until it has been checked.")
-    answered_at: datetime | None = told("Null while it is in the teacher's inbox.")
-    score: float | None = told("The teacher's, if she recorded one.")
-    comments: list[TakeComment] = told("The oldest first.")
+    learner: strawberry.ID = field("Whose it is.")
+    learner_name: str = field("Their name.")
+    move: PractisedMove = field("What it shows.")
+    message: str = field("The student's words.")
+    sent_at: datetime = field("When it came in.")
+    check: TakeCheck | None = field("Null until it has been checked.")
+    answered_at: datetime | None = field("Null while it is in the teacher's inbox.")
+    score: float | None = field("The teacher's, if she recorded one.")
+    comments: list[TakeComment] = field("The oldest first.")
 
     @classmethod
     def of(cls, take: takes.Take) -> "Take":

@@ -9,35 +9,26 @@ from strawberry.file_uploads import Upload
 from api.access.tokens import Role
 from api.context import Info
 from api.schema.arguments import Bpm, Dancer, Fps, Recordings
+from api.schema.describing import argument, field
 from api.schema.jobs import Job
 from api.schema.notes import NotesCorrections
 from runtime.errors import BadInputError
 from teach.library.importing.file_kinds import FileKind
 from teach.library.importing.uploads import ImportOptions, import_uploads
 
-DryRun = Annotated[
-    bool, strawberry.argument(description="Change nothing. The result tells what would change, by name.")
-]
-Restore = Annotated[
-    bool, strawberry.argument(description="Bring back what was deleted by hand of this source.")
-]
-Style = Annotated[
-    str | None, strawberry.argument(description="The style of whatever in the files names none.")
-]
-Credit = Annotated[
-    str, strawberry.argument(description="Who made the data, and its terms. Exports repeat it.")
-]
-Move = Annotated[
-    str | None, strawberry.argument(description="The move that recordings show. They become its references.")
-]
-New = Annotated[bool, strawberry.argument(description="Add `move` or `style` if the graph lacks it.")]
-File = Annotated[Upload, strawberry.argument(description="It replaces an earlier version of itself.")]
+DryRun = Annotated[bool, argument("Change nothing. The result tells what would change, by name.")]
+Restore = Annotated[bool, argument("Bring back what was deleted by hand of this source.")]
+Style = Annotated[str | None, argument("The style of whatever in the files names none.")]
+Credit = Annotated[str, argument("Who made the data, and its terms. Exports repeat it.")]
+Move = Annotated[str | None, argument("The move that recordings show. They become its references.")]
+New = Annotated[bool, argument("Add `move` or `style` if the graph lacks it.")]
+File = Annotated[Upload, argument("It replaces an earlier version of itself.")]
 
 
 @strawberry.input(description="An answer to one of the `questions` in a preview's result.")
 class ImportAnswer:
-    question: strawberry.ID = strawberry.field(description="The question's `id`.")
-    answer: bool = strawberry.field(description="True for what its `yes` says, and false for its `no`.")
+    question: strawberry.ID = field("The question's `id`.")
+    answer: bool = field("True for what its `yes` says, and false for its `no`.")
 
 
 @strawberry.type
@@ -49,14 +40,8 @@ class IngestionMutations:
     async def ingest(
         self,
         info: Info,
-        files: Annotated[
-            list[Upload],
-            strawberry.argument(description="Each replaces an earlier version of itself."),
-        ],
-        kind: Annotated[
-            FileKind | None,
-            strawberry.argument(description="What they all hold. By default each file tells."),
-        ] = None,
+        files: Annotated[list[Upload], argument("Each replaces an earlier version of itself.")],
+        kind: Annotated[FileKind | None, argument("What they all hold. By default each file tells.")] = None,
         style: Style = None,
         credit: Credit = "",
         move: Move = None,
@@ -68,14 +53,13 @@ class IngestionMutations:
         dry_run: DryRun = False,
         answers: Annotated[
             list[ImportAnswer] | None,
-            strawberry.argument(description="A question without one keeps the answer that the preview gave."),
+            argument("A question without one keeps the answer that the preview gave."),
         ] = None,
         replace: Annotated[
-            bool,
-            strawberry.argument(description="Replace your last upload of each name, however unlike it is."),
+            bool, argument("Replace your last upload of each name, however unlike it is.")
         ] = False,
         corrections: Annotated[
-            NotesCorrections | None, strawberry.argument(description="Where a preview misunderstood notes.")
+            NotesCorrections | None, argument("Where a preview misunderstood notes.")
         ] = None,
     ) -> Job:
         given = {str(each.question): each.answer for each in answers or ()}

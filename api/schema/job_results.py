@@ -4,7 +4,7 @@ from typing import Any
 
 import strawberry
 
-from api.schema.learners_types import told
+from api.schema.describing import field
 from api.schema.load_types import Easing, HardCount, LoadCause
 from motion.feedback.aligning.pulse import TimedBy
 from motion.feedback.faults.fault import Kind
@@ -41,148 +41,148 @@ class _StoredObject:
 
 @strawberry.type(description="A difference from the reference.")
 class ComparisonFault:
-    kind: Kind = told("What kind it is.")
-    fault: str = told("Its name in the graph.")
-    count: int = told("Its first count, from 1.")
-    last_count: int = told("Its last count.")
-    limb: str | None = told("The student's own, such as left arm.")
-    cue: str = told("What to say.")
-    amount: float | None = told("How far off it is. The unit depends on `kind`.")
-    drill: str | None = told("The name of a drill that mends it.")
-    student_seconds: float = told("Where it is in the student's recording.")
-    reference_seconds: float = told("Where it is in the reference.")
+    kind: Kind = field("What kind it is.")
+    fault: str = field("Its name in the graph.")
+    count: int = field("Its first count, from 1.")
+    last_count: int = field("Its last count.")
+    limb: str | None = field("The student's own, such as left arm.")
+    cue: str = field("What to say.")
+    amount: float | None = field("How far off it is. The unit depends on `kind`.")
+    drill: str | None = field("The name of a drill that mends it.")
+    student_seconds: float = field("Where it is in the student's recording.")
+    reference_seconds: float = field("Where it is in the reference.")
 
 
 @strawberry.type(description="One count of a comparison.")
 class ComparedCount:
-    count: int = told("From 1.")
-    score: float | None = told("From 0 to 100. Null where the camera did not see the dancers.")
-    student_seconds: float = told("Where it is in the student's recording.")
-    reference_seconds: float = told("Where it is in the reference.")
+    count: int = field("From 1.")
+    score: float | None = field("From 0 to 100. Null where the camera did not see the dancers.")
+    student_seconds: float = field("Where it is in the student's recording.")
+    reference_seconds: float = field("Where it is in the reference.")
 
 
 @strawberry.type(description="A limb that was out of view, and so not judged.")
 class UnseenLimb:
-    count: int = told("The first count.")
-    last_count: int = told("The last count.")
-    limb: str = told("Which.")
+    count: int = field("The first count.")
+    last_count: int = field("The last count.")
+    limb: str = field("Which.")
 
 
 @strawberry.type(description="A drill that mends a fault.")
 class RemedyDrill:
-    id: strawberry.ID = told("Its id in the graph, if it has one there.")
-    name: str = told("Its name.")
-    description: str | None = told("How to do it.")
+    id: strawberry.ID = field("Its id in the graph, if it has one there.")
+    name: str = field("Its name.")
+    description: str | None = field("How to do it.")
 
 
 @strawberry.type(description="What mends one kind of fault.")
 class Remedy:
-    kind: Kind = told("The kind of fault.")
-    fault: str = told("Its name in the graph.")
-    fault_id: strawberry.ID = told("Its id there.")
-    drills: list[RemedyDrill] = told("The best first.")
+    kind: Kind = field("The kind of fault.")
+    fault: str = field("Its name in the graph.")
+    fault_id: strawberry.ID = field("Its id there.")
+    drills: list[RemedyDrill] = field("The best first.")
 
 
 @strawberry.type(description="What a comparison wrote into a learner's record.")
 class RecordedAttempt:
-    learner: strawberry.ID = told("Whose record.")
-    move: strawberry.ID = told("The move that was danced.")
-    mastery_before: float | None = told("Null if it was never practised.")
-    mastery_after: float = told("From 0 to 100.")
+    learner: strawberry.ID = field("Whose record.")
+    move: strawberry.ID = field("The move that was danced.")
+    mastery_before: float | None = field("Null if it was never practised.")
+    mastery_after: float = field("From 0 to 100.")
 
 
 @strawberry.type(description="A student's recording, compared with a reference.")
 class Comparison:
-    score: float = told("From 0 to 100, of what was seen.")
-    coverage: float = told("The share of the dance that was seen, from 0 to 1.")
-    summary: str = told("In a few sentences.")
-    went_well: str | None = told("Something to praise.")
-    student: str = told("The name of the student's file.")
-    reference: str = told("The name of the reference.")
-    same_dance: bool = told("False if it does not look like the reference's dance.")
-    maybe_another_dance: bool = told("True if that is in doubt.")
-    copy: bool = told("Whether it is the reference itself.")
-    mirrored: bool = told("Whether it was danced as the mirror image.")
-    bpm: float = told("The reference's tempo.")
-    tempo: float = told("The student's speed over the reference's.")
-    timed_by: TimedBy = told("What early and late are measured against.")
-    focus: list[ComparisonFault] = told("The few faults to work on, the most important first.")
-    faults: list[ComparisonFault] = told("All that were found.")
-    counts: list[ComparedCount] = told("Each count of the reference.")
-    unseen: list[UnseenLimb] = told("What was not judged.")
-    practice: list[Remedy] = told("One for each kind of fault found.")
-    recorded: RecordedAttempt | None = told("Set if it went into a learner's record.")
-    not_recorded: str | None = told("Why it did not, if a learner was named.")
+    score: float = field("From 0 to 100, of what was seen.")
+    coverage: float = field("The share of the dance that was seen, from 0 to 1.")
+    summary: str = field("In a few sentences.")
+    went_well: str | None = field("Something to praise.")
+    student: str = field("The name of the student's file.")
+    reference: str = field("The name of the reference.")
+    same_dance: bool = field("False if it does not look like the reference's dance.")
+    maybe_another_dance: bool = field("True if that is in doubt.")
+    copy: bool = field("Whether it is the reference itself.")
+    mirrored: bool = field("Whether it was danced as the mirror image.")
+    bpm: float = field("The reference's tempo.")
+    tempo: float = field("The student's speed over the reference's.")
+    timed_by: TimedBy = field("What early and late are measured against.")
+    focus: list[ComparisonFault] = field("The few faults to work on, the most important first.")
+    faults: list[ComparisonFault] = field("All that were found.")
+    counts: list[ComparedCount] = field("Each count of the reference.")
+    unseen: list[UnseenLimb] = field("What was not judged.")
+    practice: list[Remedy] = field("One for each kind of fault found.")
+    recorded: RecordedAttempt | None = field("Set if it went into a learner's record.")
+    not_recorded: str | None = field("Why it did not, if a learner was named.")
 
 
 @strawberry.type(description="A row or file that was left out.")
 class RejectedRow:
-    file: str = told("The file, with its tab.")
-    line: int | None = told("Null for a whole file.")
-    cause: str = told("Why, and how to mend it.")
+    file: str = field("The file, with its tab.")
+    line: int | None = field("Null for a whole file.")
+    cause: str = field("Why, and how to mend it.")
 
 
 @strawberry.type(description="How many things an import changed.")
 class ImportCounts:
-    created: int = told("New ones.")
-    updated: int = told("Those that differ.")
-    unchanged: int = told("Those that stay as they are.")
-    removed: int = told("Those that the source no longer has.")
+    created: int = field("New ones.")
+    updated: int = field("Those that differ.")
+    unchanged: int = field("Those that stay as they are.")
+    removed: int = field("Those that the source no longer has.")
 
 
 @strawberry.type(description="A property that an import changes.")
 class ImportedProperty:
-    name: str = told("Such as level.")
-    before: str | None = told("Null if it was not set.")
-    after: str | None = told("Null if it is cleared.")
+    name: str = field("Such as level.")
+    before: str | None = field("Null if it was not set.")
+    after: str | None = field("Null if it is cleared.")
 
 
 @strawberry.type(description="An entity or link that an import changes.")
 class ImportChange:
-    outcome: str = told("One of created, updated and removed.")
-    text: str = told("The change in words.")
-    id: strawberry.ID = told("The entity, or a link's head.")
-    name: str = told("Its name.")
-    entity_class: str = told("Its class.")
-    style: str | None = told("Its style's name.")
-    relation: str | None = told("Set for a link.")
-    tail_id: strawberry.ID | None = told("A link's other end.")
-    tail: str | None = told("That end's name.")
-    properties: list[ImportedProperty] = told("What differs.")
+    outcome: str = field("One of created, updated and removed.")
+    text: str = field("The change in words.")
+    id: strawberry.ID = field("The entity, or a link's head.")
+    name: str = field("Its name.")
+    entity_class: str = field("Its class.")
+    style: str | None = field("Its style's name.")
+    relation: str | None = field("Set for a link.")
+    tail_id: strawberry.ID | None = field("A link's other end.")
+    tail: str | None = field("That end's name.")
+    properties: list[ImportedProperty] = field("What differs.")
 
 
 @strawberry.type(description="What an import did with one source.")
 class ImportedSource:
-    source: strawberry.ID = told("What `withdrawSource` takes.")
-    entities: ImportCounts = told("Its entities.")
-    links: ImportCounts = told("Its links.")
-    changes: list[ImportChange] = told("Up to 500 of each sort.")
+    source: strawberry.ID = field("What `withdrawSource` takes.")
+    entities: ImportCounts = field("Its entities.")
+    links: ImportCounts = field("Its links.")
+    changes: list[ImportChange] = field("Up to 500 of each sort.")
 
 
 @strawberry.type(description="Something that an import cannot be sure of.")
 class ImportQuestion:
-    id: strawberry.ID = told("What an answer names.")
-    text: str = told("The question.")
-    yes: str = told("What true means.")
-    no: str = told("What false means.")
-    answer: bool = told("The answer that was taken.")
+    id: strawberry.ID = field("What an answer names.")
+    text: str = field("The question.")
+    yes: str = field("What true means.")
+    no: str = field("What false means.")
+    answer: bool = field("The answer that was taken.")
 
 
 @strawberry.type(description="How an uploaded file was read.")
 class ImportedFile:
-    file: str = told("Its name.")
-    kind: FileKind = told("What it was taken for.")
+    file: str = field("Its name.")
+    kind: FileKind = field("What it was taken for.")
 
 
 @strawberry.type(description="What an import or a withdrawal changed, or in a dry run would change.")
 class ImportReport(ImportCounts):
-    dry_run: bool = told("True if nothing was changed.")
-    rejected: int = told("Rows and files that were left out.")
-    for_review: int = told("Facts that wait in the review queue.")
-    rejections: list[RejectedRow] = told("What was left out, and why.")
-    notices: list[str] = told("What else the teacher should know.")
-    questions: list[ImportQuestion] = told("To answer otherwise, import again with `answers`.")
-    sources: list[ImportedSource] = told("The changes, source by source.")
+    dry_run: bool = field("True if nothing was changed.")
+    rejected: int = field("Rows and files that were left out.")
+    for_review: int = field("Facts that wait in the review queue.")
+    rejections: list[RejectedRow] = field("What was left out, and why.")
+    notices: list[str] = field("What else the teacher should know.")
+    questions: list[ImportQuestion] = field("To answer otherwise, import again with `answers`.")
+    sources: list[ImportedSource] = field("The changes, source by source.")
 
     @strawberry.field(description="Empty for a withdrawal.")
     def files(self, root: strawberry.Parent[_StoredObject]) -> list[ImportedFile]:
@@ -191,45 +191,45 @@ class ImportReport(ImportCounts):
 
 @strawberry.type(description="What importing a class list does, in numbers. It names nobody.")
 class ClassListReport:
-    created: int = told("New learners.")
-    updated: int = told("Learners whose details change.")
-    unchanged: int = told("Learners whose details stay.")
-    rejected: int = told("Rows that are left out, those in doubt included.")
-    classes: list[str] = told("The classes that it names.")
-    rejections: list[RejectedRow] = told("Each row that is left out.")
-    notices: list[str] = told("What else the teacher should know.")
+    created: int = field("New learners.")
+    updated: int = field("Learners whose details change.")
+    unchanged: int = field("Learners whose details stay.")
+    rejected: int = field("Rows that are left out, those in doubt included.")
+    classes: list[str] = field("The classes that it names.")
+    rejections: list[RejectedRow] = field("Each row that is left out.")
+    notices: list[str] = field("What else the teacher should know.")
 
 
 @strawberry.type(description="How demanding an uploaded recording is.")
 class RecordingLoad:
-    file: str = told("Its name.")
-    score: float = told("From 0 to 100: the mean over its counts.")
-    peak: float = told("The hardest count's load.")
-    bpm: float | None = told("Its tempo, if it has one.")
-    first_count: int = told("The count at which `curve` starts.")
-    curve: list[float | None] = told("Each count's load. Null where it has no usable pose.")
-    beats: list[float] = told("The second at which each of those counts starts.")
-    hardest: list[HardCount] = told("The hardest counts.")
-    causes: list[LoadCause] = told("What makes it hard.")
-    under: Easing | None = told("Set if `under` was asked for.")
-    trained_on: str = told("What the model learned from.")
-    plot: str | None = told("The path of its picture, if one was asked for.")
+    file: str = field("Its name.")
+    score: float = field("From 0 to 100: the mean over its counts.")
+    peak: float = field("The hardest count's load.")
+    bpm: float | None = field("Its tempo, if it has one.")
+    first_count: int = field("The count at which `curve` starts.")
+    curve: list[float | None] = field("Each count's load. Null where it has no usable pose.")
+    beats: list[float] = field("The second at which each of those counts starts.")
+    hardest: list[HardCount] = field("The hardest counts.")
+    causes: list[LoadCause] = field("What makes it hard.")
+    under: Easing | None = field("Set if `under` was asked for.")
+    trained_on: str = field("What the model learned from.")
+    plot: str | None = field("The path of its picture, if one was asked for.")
 
 
 @strawberry.type(description="A street style, and how likely it is.")
 class StyleGuess:
-    style: str = told("Its name.")
-    confidence: float = told("From 0 to 1.")
+    style: str = field("Its name.")
+    confidence: float = field("From 0 to 1.")
 
 
 @strawberry.type(description="What one recording shows.")
 class Recognition:
-    file: str = told("Its name.")
-    style: str | None = told("Null when unsure.")
-    confidence: float = told("In the style, from 0 to 1.")
-    move: str | None = told("The move's name, if it matches a recording of one.")
-    move_id: strawberry.ID | None = told("That move's id.")
-    move_confidence: float | None = told("In the move, from 0 to 1.")
-    reference: str | None = told("The recording that it matched.")
-    street_styles: list[StyleGuess] = told("The likeliest first.")
-    error: str | None = told("Why this file could not be used.")
+    file: str = field("Its name.")
+    style: str | None = field("Null when unsure.")
+    confidence: float = field("In the style, from 0 to 1.")
+    move: str | None = field("The move's name, if it matches a recording of one.")
+    move_id: strawberry.ID | None = field("That move's id.")
+    move_confidence: float | None = field("In the move, from 0 to 1.")
+    reference: str | None = field("The recording that it matched.")
+    street_styles: list[StyleGuess] = field("The likeliest first.")
+    error: str | None = field("Why this file could not be used.")

@@ -12,6 +12,7 @@ from strawberry.scalars import JSON
 from api.context import Info
 from api.jobs.outputs import outputs_in
 from api.jobs.runner import JobState, JobStatus
+from api.schema.describing import argument, field
 from api.schema.job_results import (
     ClassListReport,
     Comparison,
@@ -26,7 +27,7 @@ from runtime.errors import NotFoundError
 
 strawberry.enum(JobStatus, description="A job ends as DONE, FAILED or CANCELLED.")
 
-JobId = Annotated[strawberry.ID, strawberry.argument(description="The id that the mutation returned.")]
+JobId = Annotated[strawberry.ID, argument("The id that the mutation returned.")]
 POLL_SECONDS = 0.2
 RESULT_COST = 200
 _IMPORTS = ("import", "preview import", "withdraw", "preview withdrawal")
@@ -34,23 +35,21 @@ _IMPORTS = ("import", "preview import", "withdraw", "preview withdrawal")
 
 @strawberry.type(description="A file that a job made.")
 class JobFile:
-    name: str = strawberry.field(description="Such as routine.mp4.")
-    path: str = strawberry.field(description="GET it with your token.")
+    name: str = field("Such as routine.mp4.")
+    path: str = field("GET it with your token.")
 
 
 @strawberry.type(
     description="Work in the background. Only the account that started it can see it, for a week."
 )
 class Job(Node):
-    kind: str = strawberry.field(description="Such as compare or train.")
-    status: JobStatus = strawberry.field(description="How far it is.")
-    created_at: datetime = strawberry.field(description="When it was submitted.")
-    stage: str | None = strawberry.field(description="What it is doing now.")
-    progress: float | None = strawberry.field(description="The share of this stage that is done, if known.")
-    error: str | None = strawberry.field(description="The cause and the fix, if it failed.")
-    error_code: str | None = strawberry.field(
-        description="One of the codes of `extensions.code`, if it failed."
-    )
+    kind: str = field("Such as compare or train.")
+    status: JobStatus = field("How far it is.")
+    created_at: datetime = field("When it was submitted.")
+    stage: str | None = field("What it is doing now.")
+    progress: float | None = field("The share of this stage that is done, if known.")
+    error: str | None = field("The cause and the fix, if it failed.")
+    error_code: str | None = field("One of the codes of `extensions.code`, if it failed.")
 
     @classmethod
     def of(cls, state: JobState) -> "Job":

@@ -11,6 +11,7 @@ import strawberry
 
 from api.access.limits import check_page
 from api.context import Info
+from api.schema.describing import argument, field
 from api.schema.entities import StyleArgument
 from api.schema.learners_types import (
     ClassId,
@@ -22,8 +23,6 @@ from api.schema.learners_types import (
     PracticeRecord,
     PractisedMove,
     Restriction,
-    asked,
-    told,
 )
 from api.schema.relay import After, Connection, First, Node, Page, by_name, newest_first, resolves_nodes
 from kg.names import fold
@@ -65,11 +64,11 @@ def shown(info: Info, items: list[Any]) -> list[Any]:
 class Learner(Node):
     record: strawberry.Private[roster.Learner]
     info: strawberry.Private[Info]
-    name: str = told("As the teacher gave it.")
-    external_id: str | None = told("The account's own id for them.")
-    age_band: AgeBand = told("It sets the usual ceiling and the length of a lesson's items.")
-    max_load: float | None = told("The ceiling that the teacher set, if she set one.")
-    ceiling: float = told("The most load that a plan asks of them.")
+    name: str = field("As the teacher gave it.")
+    external_id: str | None = field("The account's own id for them.")
+    age_band: AgeBand = field("It sets the usual ceiling and the length of a lesson's items.")
+    max_load: float | None = field("The ceiling that the teacher set, if she set one.")
+    ceiling: float = field("The most load that a plan asks of them.")
 
     @classmethod
     def of(cls, info: Info, record: roster.Learner) -> "Learner":
@@ -146,8 +145,8 @@ class Learner(Node):
 @strawberry.type(description="Learners who are taught together. Only their teacher's account can see it.")
 class DanceClass(Node):
     record: strawberry.Private[classes.DanceClass]
-    name: str = told("Unique in the account.")
-    size: int = told("How many learners it has.")
+    name: str = field("Unique in the account.")
+    size: int = field("How many learners it has.")
 
     @classmethod
     def of(cls, record: classes.DanceClass) -> "DanceClass":
@@ -161,25 +160,25 @@ class DanceClass(Node):
 
 @strawberry.type(description="One learner's line of a progress chart.")
 class ProgressRow:
-    learner: Learner = told("Whose it is.")
-    cells: list[Mastery | None] = told("One for each of the chart's moves. Null if never practised.")
+    learner: Learner = field("Whose it is.")
+    cells: list[Mastery | None] = field("One for each of the chart's moves. Null if never practised.")
 
 
 @strawberry.type(description="Learners by moves.")
 class ProgressChart:
-    styles: list[str] = told("The names of the styles that these learners have practised.")
-    moves: list[NamedMove] = told("The columns, by style and level. There are at most 300.")
-    rows: Connection[ProgressRow] = told("The learners, by name.")
+    styles: list[str] = field("The names of the styles that these learners have practised.")
+    moves: list[NamedMove] = field("The columns, by style and level. There are at most 300.")
+    rows: Connection[ProgressRow] = field("The learners, by name.")
 
 
 @strawberry.type(description="What has changed in your learners' records.")
 class RecordChanges:
-    learners: list[Learner] = told("Those who were added, or whose details changed.")
-    practice: list[PracticeRecord] = told("The results that were recorded, whenever they were danced.")
-    deleted_practice: list[strawberry.ID] = told("The results that were taken back.")
-    learner_ids: list[strawberry.ID] = told("All your learners. One who is not here has been erased.")
-    until: datetime = told("Give it as `since` next time.")
-    has_more: bool = told("Whether to ask again at once. An answer holds about 1,000 results.")
+    learners: list[Learner] = field("Those who were added, or whose details changed.")
+    practice: list[PracticeRecord] = field("The results that were recorded, whenever they were danced.")
+    deleted_practice: list[strawberry.ID] = field("The results that were taken back.")
+    learner_ids: list[strawberry.ID] = field("All your learners. One who is not here has been erased.")
+    until: datetime = field("Give it as `since` next time.")
+    has_more: bool = field("Whether to ask again at once. An answer holds about 1,000 results.")
 
 
 @resolves_nodes("learner")
@@ -198,7 +197,9 @@ class LearnerQueries:
     async def learner(
         self,
         info: Info,
-        id: Annotated[strawberry.ID | None, asked("Their id, your own id for them, or their name.")] = None,
+        id: Annotated[
+            strawberry.ID | None, argument("Their id, your own id for them, or their name.")
+        ] = None,
     ) -> Learner:
         return await _learner(info, own_or(info, id))
 
@@ -206,7 +207,7 @@ class LearnerQueries:
     async def learners(
         self,
         info: Info,
-        search: Annotated[str, asked("Only those whose name holds this.")] = "",
+        search: Annotated[str, argument("Only those whose name holds this.")] = "",
         first: First = 50,
         after: After = None,
     ) -> Connection[Learner]:
@@ -222,7 +223,9 @@ class LearnerQueries:
     async def changes(
         self,
         info: Info,
-        since: Annotated[datetime | None, asked("The last answer's `until`. Without it, everything.")] = None,
+        since: Annotated[
+            datetime | None, argument("The last answer's `until`. Without it, everything.")
+        ] = None,
     ) -> RecordChanges:
         found = await as_caller(info, changes_since, since)
         info.context.spend(RECORD_COST + len(found.practice) + len(found.learners))
@@ -245,9 +248,9 @@ class LearnerQueries:
     async def progress(
         self,
         info: Info,
-        class_id: Annotated[strawberry.ID | None, asked("A class, or else all your learners.")] = None,
+        class_id: Annotated[strawberry.ID | None, argument("A class, or else all your learners.")] = None,
         style: StyleArgument = None,
-        first: Annotated[int, asked("How many learners.")] = 50,
+        first: Annotated[int, argument("How many learners.")] = 50,
         after: After = None,
     ) -> ProgressChart:
         page = Page.asked(info, first, after)

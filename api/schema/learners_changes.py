@@ -10,6 +10,7 @@ import strawberry
 from api.access.tokens import Tokens
 from api.context import Info
 from api.jobs.outputs import new_output
+from api.schema.describing import argument
 from api.schema.entities import StyleArgument
 from api.schema.jobs import Job
 from api.schema.learners import DanceClass, Learner, as_caller, own_or, shown
@@ -26,14 +27,13 @@ from api.schema.learners_types import (
     PracticeRecord,
     Rest,
     RestrictionText,
-    asked,
 )
 from teach.learners import classes, practice, privacy, roster
 from teach.learners.fields import require_teacher
 from teach.lessons.guidance import mark_known
 from teach.safety.rulings import restrict
 
-Learners = Annotated[list[strawberry.ID] | None, asked("Learners' ids.")]
+Learners = Annotated[list[strawberry.ID] | None, argument("Learners' ids.")]
 
 
 async def _record(info: Info, results: list[PracticeInput]) -> list[PracticeRecord]:
@@ -45,7 +45,7 @@ async def _record(info: Info, results: list[PracticeInput]) -> list[PracticeReco
 class LearnerMutations:
     @strawberry.mutation(description="With an `externalId`, a repeated request gives the same learner.")
     async def add_learner(
-        self, info: Info, input: Annotated[LearnerInput, asked("Their details.")]
+        self, info: Info, input: Annotated[LearnerInput, argument("Their details.")]
     ) -> Learner:
         return Learner.of(info, await as_caller(info, roster.add_learner, **{"name": ""} | input.given()))
 
@@ -54,7 +54,7 @@ class LearnerMutations:
         "so `addRestriction` and `liftRestriction` are safer where two people may be editing."
     )
     async def update_learner(
-        self, info: Info, id: LearnerId, input: Annotated[LearnerInput, asked("What to change.")]
+        self, info: Info, id: LearnerId, input: Annotated[LearnerInput, argument("What to change.")]
     ) -> Learner:
         return Learner.of(info, await as_caller(info, roster.change_learner, id, **input.given()))
 
@@ -80,7 +80,7 @@ class LearnerMutations:
         learner: LearnerId,
         move: MoveName,
         style: StyleArgument = None,
-        approved: Annotated[bool, asked("False takes the approval back.")] = True,
+        approved: Annotated[bool, argument("False takes the approval back.")] = True,
     ) -> Learner:
         return Learner.of(info, await as_caller(info, roster.set_approval, learner, move, approved, style))
 
@@ -90,15 +90,17 @@ class LearnerMutations:
     async def record_practice(
         self,
         info: Info,
-        moves: Annotated[list[str], asked("One move, or up to 64 in the order danced.")],
-        score: Annotated[float, asked("From 0 to 100. From 60 up, a move counts as known.")],
+        moves: Annotated[list[str], argument("One move, or up to 64 in the order danced.")],
+        score: Annotated[float, argument("From 0 to 100. From 60 up, a move counts as known.")],
         learner: OwnOrNamed = None,
         style: StyleArgument = None,
-        faults: Annotated[list[str] | None, asked("Faults' names or ids, or your own words.")] = None,
-        note: Annotated[str, asked("Free text, which the learner can read.")] = "",
-        practised_at: Annotated[datetime | None, asked("When, if not now. UTC unless it has a zone.")] = None,
+        faults: Annotated[list[str] | None, argument("Faults' names or ids, or your own words.")] = None,
+        note: Annotated[str, argument("Free text, which the learner can read.")] = "",
+        practised_at: Annotated[
+            datetime | None, argument("When, if not now. UTC unless it has a zone.")
+        ] = None,
         idempotency_key: Annotated[
-            str | None, asked("A retry with the same key records nothing more.")
+            str | None, argument("A retry with the same key records nothing more.")
         ] = None,
     ) -> PracticeRecord:
         result = PracticeInput(
@@ -115,7 +117,7 @@ class LearnerMutations:
 
     @strawberry.mutation(description="Record up to 500 results, of any of your learners: all, or none.")
     async def record_practices(
-        self, info: Info, results: Annotated[list[PracticeInput], asked("Each as for `recordPractice`.")]
+        self, info: Info, results: Annotated[list[PracticeInput], argument("Each as for `recordPractice`.")]
     ) -> list[PracticeRecord]:
         return await _record(info, results)
 
@@ -126,15 +128,15 @@ class LearnerMutations:
         self,
         info: Info,
         learner: LearnerId,
-        moves: Annotated[list[str] | None, asked("Moves' names or ids.")] = None,
+        moves: Annotated[list[str] | None, argument("Moves' names or ids.")] = None,
         style: StyleArgument = None,
-        level: Annotated[str | None, asked("All of the style's figures up to and at this level.")] = None,
+        level: Annotated[str | None, argument("All of the style's figures up to and at this level.")] = None,
     ) -> PracticeRecord:
         return cast(PracticeRecord, await as_caller(info, mark_known, learner, moves or (), style, level))
 
     @strawberry.mutation(description="Take back a result that was recorded by mistake.")
     async def delete_practice(
-        self, info: Info, id: Annotated[strawberry.ID, asked("The record's id.")]
+        self, info: Info, id: Annotated[strawberry.ID, argument("The record's id.")]
     ) -> strawberry.ID:
         await as_caller(info, practice.delete_practice, id)
         return id
@@ -144,7 +146,7 @@ class LearnerMutations:
         self,
         info: Info,
         learner: LearnerId,
-        days: Annotated[float | None, asked("It expires after this many days.")] = None,
+        days: Annotated[float | None, argument("It expires after this many days.")] = None,
     ) -> LearnerToken:
         viewer, found = info.context.caller.viewer, await as_caller(info, roster.find_learner, learner)
         require_teacher(viewer, "make a token")
@@ -176,7 +178,7 @@ class LearnerMutations:
 class ClassMutations:
     @strawberry.mutation(description="Make a class.")
     async def add_class(
-        self, info: Info, name: Annotated[str, asked("Unique in your account.")], members: Learners = None
+        self, info: Info, name: Annotated[str, argument("Unique in your account.")], members: Learners = None
     ) -> DanceClass:
         return DanceClass.of(await as_caller(info, classes.add_class, name, members or ()))
 
@@ -185,7 +187,7 @@ class ClassMutations:
         self,
         info: Info,
         id: ClassId,
-        name: Annotated[str | None, asked("Its new name.")] = None,
+        name: Annotated[str | None, argument("Its new name.")] = None,
         add: Learners = None,
         remove: Learners = None,
     ) -> DanceClass:

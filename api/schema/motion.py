@@ -9,6 +9,7 @@ import strawberry
 from api.context import Info
 from api.jobs.outputs import new_output
 from api.schema.arguments import Bpm, Dancer, Fps, Music, Recording
+from api.schema.describing import argument
 from api.schema.jobs import Job
 from motion.counts import PHRASE_COUNTS
 from motion.formats.reading import read_motion
@@ -33,7 +34,7 @@ class MotionMutations:
         file: Recording,
         bpm: Bpm = None,
         music: Music = None,
-        phrase: Annotated[int, strawberry.argument(description="The counts in a phrase.")] = PHRASE_COUNTS,
+        phrase: Annotated[int, argument("The counts in a phrase.")] = PHRASE_COUNTS,
         dancer: Dancer = None,
         fps: Fps = None,
     ) -> Job:
@@ -50,7 +51,7 @@ class MotionMutations:
         self,
         info: Info,
         file: Recording,
-        to: Annotated[MotionFormat, strawberry.argument(description="The format to write.")],
+        to: Annotated[MotionFormat, argument("The format to write.")],
         bpm: Bpm = None,
         music: Music = None,
         dancer: Dancer = None,

@@ -2,6 +2,7 @@
 
 import strawberry
 
+from api.schema.describing import field
 from ingest.documents.labels import Meaning
 from ingest.notes.corrections import Corrections, Layout, PageKind
 
@@ -12,30 +13,28 @@ strawberry.enum(Layout, name="NotesLayout", description="What each figure has of
 
 @strawberry.input(description="What one heading, label or key of front matter means.")
 class FieldCorrection:
-    label: str = strawberry.field(description="As the preview shows it.")
-    meaning: Meaning = strawberry.field(description="TEXT keeps it as text and no more.")
+    label: str = field("As the preview shows it.")
+    meaning: Meaning = field("TEXT keeps it as text and no more.")
 
 
 @strawberry.input(description="What the pages in one folder are.")
 class FolderCorrection:
-    name: str = strawberry.field(description="Its path within the collection. The top folder's is empty.")
-    kind: PageKind = strawberry.field(description="LEFT_OUT keeps them out of the graph.")
+    name: str = field("Its path within the collection. The top folder's is empty.")
+    kind: PageKind = field("LEFT_OUT keeps them out of the graph.")
 
 
 @strawberry.input(description="A dance that was taken for another.")
 class StyleCorrection:
-    read: str = strawberry.field(description="As the preview shows it. Empty for the figures of no dance.")
-    meant: str = strawberry.field(description="A style of the graph, or a new one.")
+    read: str = field("As the preview shows it. Empty for the figures of no dance.")
+    meant: str = field("A style of the graph, or a new one.")
 
 
 @strawberry.input(description="They hold for the whole collection, and are kept for its next import.")
 class NotesCorrections:
-    layout: Layout | None = strawberry.field(default=None, description="By default the notes tell.")
-    fields: list[FieldCorrection] | None = strawberry.field(
-        default=None, description="Of headings and labels."
-    )
-    folders: list[FolderCorrection] | None = strawberry.field(default=None, description="Of folders.")
-    styles: list[StyleCorrection] | None = strawberry.field(default=None, description="Of dances.")
+    layout: Layout | None = field("By default the notes tell.", default=None)
+    fields: list[FieldCorrection] | None = field("Of headings and labels.", default=None)
+    folders: list[FolderCorrection] | None = field("Of folders.", default=None)
+    styles: list[StyleCorrection] | None = field("Of dances.", default=None)
 
     def given(self) -> Corrections:
         return Corrections(

@@ -8,6 +8,7 @@ import strawberry
 
 from api.access.tokens import Role
 from api.context import Info
+from api.schema.describing import argument
 from api.schema.entities import StyleArgument
 from api.schema.learners import as_caller, shown
 from api.schema.learners_types import (
@@ -18,7 +19,6 @@ from api.schema.learners_types import (
     Restriction,
     RestrictionChoices,
     RestrictionText,
-    asked,
 )
 from api.schema.planning_types import Plan, PlanInput, SavedPlan
 from api.schema.relay import After, Connection, First, Page, resolves_nodes
@@ -32,16 +32,16 @@ from teach.safety.rulings import choices, explain
 
 Result = TypeVar("Result")
 
-ForLearner = Annotated[strawberry.ID | None, asked("A learner's id, or your own id for them.")]
-ForClass = Annotated[strawberry.ID | None, asked("A class's id, in place of a learner.")]
-PlanId = Annotated[strawberry.ID, asked("A saved plan's id.")]
-Edited = Annotated[PlanInput, asked("The whole plan.")]
-Minutes = Annotated[int, asked("The length of a lesson, 10 to 240.")]
-ForAge = Annotated[AgeBand | None, asked("Their age, where no learner or class is named.")]
-MaxLoad = Annotated[float | None, asked("A ceiling, which can only lower a learner's own.")]
-Knows = Annotated[list[str] | None, asked("Moves to take as known.")]
-KnowsLevel = Annotated[str | None, asked("Take the style as known up to and at this level.")]
-Approved = Annotated[list[str] | None, asked("Moves that the teacher approves for this plan.")]
+ForLearner = Annotated[strawberry.ID | None, argument("A learner's id, or your own id for them.")]
+ForClass = Annotated[strawberry.ID | None, argument("A class's id, in place of a learner.")]
+PlanId = Annotated[strawberry.ID, argument("A saved plan's id.")]
+Edited = Annotated[PlanInput, argument("The whole plan.")]
+Minutes = Annotated[int, argument("The length of a lesson, 10 to 240.")]
+ForAge = Annotated[AgeBand | None, argument("Their age, where no learner or class is named.")]
+MaxLoad = Annotated[float | None, argument("A ceiling, which can only lower a learner's own.")]
+Knows = Annotated[list[str] | None, argument("Moves to take as known.")]
+KnowsLevel = Annotated[str | None, argument("Take the style as known up to and at this level.")]
+Approved = Annotated[list[str] | None, argument("Moves that the teacher approves for this plan.")]
 
 # What one plan counts for, against a request's allowance of results.
 PLAN_COST = 1000
@@ -75,7 +75,7 @@ class PlanningQueries:
         move: MoveName,
         style: StyleArgument = None,
         minutes: Minutes = 45,
-        lessons: Annotated[int, asked("How many lessons, at most 52.")] = 1,
+        lessons: Annotated[int, argument("How many lessons, at most 52.")] = 1,
         learner: ForLearner = None,
         class_id: ForClass = None,
         max_load: MaxLoad = None,
@@ -97,7 +97,7 @@ class PlanningQueries:
         self,
         info: Info,
         plan: Edited,
-        id: Annotated[strawberry.ID | None, asked("The saved plan that it is an edit of.")] = None,
+        id: Annotated[strawberry.ID | None, argument("The saved plan that it is an edit of.")] = None,
     ) -> Plan:
         def check(audience: Audience) -> plans.Plan:
             audience = saved.as_saved(info.context.services, audience, id)
@@ -127,7 +127,7 @@ class PlanningQueries:
 
     @strawberry.field(description="The levels of a style's figures, the lowest first.")
     async def levels(
-        self, info: Info, style: Annotated[str, asked("A style's name, alias or id.")]
+        self, info: Info, style: Annotated[str, argument("A style's name, alias or id.")]
     ) -> list[str]:
         return shown(info, await asyncio.to_thread(levels_of, info.context.services, style))
 
@@ -170,9 +170,9 @@ class PlanningMutations:
         self,
         info: Info,
         plan: Edited,
-        id: Annotated[strawberry.ID | None, asked("The saved plan to replace.")] = None,
+        id: Annotated[strawberry.ID | None, argument("The saved plan to replace.")] = None,
         revision: Annotated[
-            int | None, asked("The one that was edited. CONFLICT says that someone has saved it since.")
+            int | None, argument("The one that was edited. CONFLICT says that someone has saved it since.")
         ] = None,
     ) -> Plan:
         info.context.caller.require(Role.TEACHER)

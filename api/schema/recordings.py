@@ -8,6 +8,7 @@ from strawberry.scalars import JSON
 
 from api.access.tokens import Role
 from api.context import Info
+from api.schema.describing import argument, field
 from api.schema.entities import Entity, StyleArgument
 from api.schema.relay import After, Connection, First, Page, descending
 from api.schema.search import find_entry
@@ -21,7 +22,7 @@ MOTION_COST = 2000
 @strawberry.type(description="A dancer's recorded motion.")
 class Recording:
     stored: strawberry.Private[recordings.Recording]
-    entity: Entity = strawberry.field(description="Its entity, whose properties hold its tempo and credit.")
+    entity: Entity = field("Its entity, whose properties hold its tempo and credit.")
 
     @strawberry.field(
         description="`fps`, `seconds`, `beats` (or null) and `joints`: base64 of little-endian int16, "
@@ -42,7 +43,7 @@ class RecordingQueries:
     async def recordings(
         self,
         info: Info,
-        of: Annotated[str, strawberry.argument(description="A name, alias or id.")],
+        of: Annotated[str, argument("A name, alias or id.")],
         style: StyleArgument = None,
         first: First = 20,
         after: After = None,
@@ -65,7 +66,7 @@ class RecordingMutations:
     async def choose_reference(
         self,
         info: Info,
-        recording: Annotated[strawberry.ID, strawberry.argument(description="The recording's id.")],
+        recording: Annotated[strawberry.ID, argument("The recording's id.")],
     ) -> Entity:
         info.context.caller.require(Role.TEACHER)
         services = info.context.services

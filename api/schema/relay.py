@@ -13,6 +13,7 @@ import strawberry
 
 from api.access.limits import MAX_PAGE, check_page
 from api.context import Info
+from api.schema.describing import argument, field
 from kg.names import fold
 from runtime.errors import AccessError, BadInputError, LimitError, NotFoundError
 from teach.learners.fields import Named
@@ -21,33 +22,33 @@ Item = TypeVar("Item")
 Source = TypeVar("Source")
 SortKey = tuple[str | float, ...]
 
-First = Annotated[int, strawberry.argument(description="How many to return, at most 1,000.")]
-After = Annotated[str | None, strawberry.argument(description="The `endCursor` of the page before.")]
+First = Annotated[int, argument("How many to return, at most 1,000.")]
+After = Annotated[str | None, argument("The `endCursor` of the page before.")]
 
 
 @strawberry.interface(description="Whatever `node` can fetch again by its id.")
 class Node:
-    id: strawberry.ID = strawberry.field(description="Unique among all types, and stable.")
+    id: strawberry.ID = field("Unique among all types, and stable.")
 
 
 @strawberry.type(description="Where a page lies in its list.")
 class PageInfo:
-    has_next_page: bool = strawberry.field(description="Whether more follow.")
-    has_previous_page: bool = strawberry.field(description="Whether any come before.")
-    start_cursor: str | None = strawberry.field(description="The first item's cursor.")
-    end_cursor: str | None = strawberry.field(description="Give it as `after` for the next page.")
+    has_next_page: bool = field("Whether more follow.")
+    has_previous_page: bool = field("Whether any come before.")
+    start_cursor: str | None = field("The first item's cursor.")
+    end_cursor: str | None = field("Give it as `after` for the next page.")
 
 
 @strawberry.type(description="An item of a list, with its place.")
 class Edge(Generic[Item]):
-    node: Item = strawberry.field(description="The item.")
-    cursor: str = strawberry.field(description="Give it as `after` for the items that follow.")
+    node: Item = field("The item.")
+    cursor: str = field("Give it as `after` for the items that follow.")
 
 
 @strawberry.type(description="One page of a list.")
 class Connection(Generic[Item]):
-    nodes: list[Item] = strawberry.field(description="The items of this page.")
-    total_count: int = strawberry.field(description="How many the whole list holds.")
+    nodes: list[Item] = field("The items of this page.")
+    total_count: int = field("How many the whole list holds.")
     start: strawberry.Private[int]
     # The cursor of the item at this index of the whole list. Most requests ask for none.
     cursor: strawberry.Private[Callable[[int], str]]
@@ -161,16 +162,14 @@ async def _node(info: Info, node_id: str) -> Node | None:
 @strawberry.type
 class NodeQueries:
     @strawberry.field(description="Anything by its id. Null if there is none, or if it is not yours to see.")
-    async def node(
-        self, info: Info, id: Annotated[strawberry.ID, strawberry.argument(description="Any node's id.")]
-    ) -> Node | None:
+    async def node(self, info: Info, id: Annotated[strawberry.ID, argument("Any node's id.")]) -> Node | None:
         return await _node(info, id)
 
     @strawberry.field(description="As `node`, for several ids, in their order.")
     async def nodes(
         self,
         info: Info,
-        ids: Annotated[list[strawberry.ID], strawberry.argument(description="At most 1,000.")],
+        ids: Annotated[list[strawberry.ID], argument("At most 1,000.")],
     ) -> list[Node | None]:
         if len(ids) > MAX_PAGE:
             raise LimitError(f"`ids` holds more than {MAX_PAGE}.", "Ask for fewer at a time.")

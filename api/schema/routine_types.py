@@ -9,6 +9,7 @@ import strawberry
 from strawberry.scalars import JSON
 
 from api.context import Info
+from api.schema.describing import argument, field
 from api.schema.drawn_motion import Dancer
 from api.schema.relay import Node
 from motion.formats.playable import playable
@@ -16,11 +17,10 @@ from teach.routines.options import RoutineOptions
 from teach.routines.store import RoutineStore
 from teach.routines.summary import Kind, RoutineSummary
 
-field = strawberry.field
 strawberry.enum(
     Kind, name="RoutineKind", description="MOTION is danced from recordings. FIGURES is from a syllabus."
 )
-RoutineId = Annotated[strawberry.ID, strawberry.argument(description="The id of one of your routines.")]
+RoutineId = Annotated[strawberry.ID, argument("The id of one of your routines.")]
 _MOVES = "Figures by name or id. In a recorded style, the numbers of its basic moves."
 
 
@@ -53,58 +53,58 @@ class RoutineWishesInput(RoutineWishes):
 
 @strawberry.type(description="One figure, or a few counts of movement.")
 class RoutineStep:
-    count: int = field(description="Where it begins, from 1 in its phrase.")
-    counts: int = field(description="Its length. It may run on into the next phrase.")
-    start: float = field(description="The second of the song at which it begins.")
-    end: float = field(description="The second at which it ends.")
-    name: str = field(description="The figure's name, or the movement in words.")
-    cue: str = field(description="The syllabus's cue, or the basic move that this is part of.")
-    timing: str = field(description="As the syllabus gives it, such as SQQ.")
-    level: str | None = field(description="The figure's level.")
-    move_id: strawberry.ID | None = field(description="The figure's id in the graph.")
-    variant: str = field(description="The variant of its chart, or the part of it, that is danced.")
-    floorcraft: str = field(description="How it is fitted into the room, such as with less turn.")
-    lap: int | None = field(description="The floor plan that it is on, from 1: one for each lap of the room.")
-    path: list[list[float]] = field(description="The dancers' way over the floor, as x and y in the room.")
+    count: int = field("Where it begins, from 1 in its phrase.")
+    counts: int = field("Its length. It may run on into the next phrase.")
+    start: float = field("The second of the song at which it begins.")
+    end: float = field("The second at which it ends.")
+    name: str = field("The figure's name, or the movement in words.")
+    cue: str = field("The syllabus's cue, or the basic move that this is part of.")
+    timing: str = field("As the syllabus gives it, such as SQQ.")
+    level: str | None = field("The figure's level.")
+    move_id: strawberry.ID | None = field("The figure's id in the graph.")
+    variant: str = field("The variant of its chart, or the part of it, that is danced.")
+    floorcraft: str = field("How it is fitted into the room, such as with less turn.")
+    lap: int | None = field("The floor plan that it is on, from 1: one for each lap of the room.")
+    path: list[list[float]] = field("The dancers' way over the floor, as x and y in the room.")
 
 
 @strawberry.type(description="In metres. x runs along a long wall, down the line of dance, and y inward.")
 class Room:
-    length: float = field(description="Along x.")
-    width: float = field(description="Along y.")
+    length: float = field("Along x.")
+    width: float = field("Along y.")
 
 
 @strawberry.type(description="Eight counts, or six in three time.")
 class RoutinePhrase:
-    number: int = field(description="From 1.")
-    first_beat: int = field(description="Its first count's position in the routine's `counts`.")
-    counts: int = field(description="Its length. The last phrase may be short.")
-    start: float = field(description="The second of the song at which it begins.")
-    end: float = field(description="The second at which it ends.")
-    section: str = field(description="A letter, which sections that sound alike share.")
-    energy: float = field(description="The music's, from 0 to 1, where 0.5 is the song's usual.")
-    load: float = field(description="An estimate of how demanding it is, from 0 to 100.")
-    steps: list[RoutineStep] = field(description="What begins in it.")
-    repeats: int | None = field(description="The earlier phrase that it repeats.")
+    number: int = field("From 1.")
+    first_beat: int = field("Its first count's position in the routine's `counts`.")
+    counts: int = field("Its length. The last phrase may be short.")
+    start: float = field("The second of the song at which it begins.")
+    end: float = field("The second at which it ends.")
+    section: str = field("A letter, which sections that sound alike share.")
+    energy: float = field("The music's, from 0 to 1, where 0.5 is the song's usual.")
+    load: float = field("An estimate of how demanding it is, from 0 to 100.")
+    steps: list[RoutineStep] = field("What begins in it.")
+    repeats: int | None = field("The earlier phrase that it repeats.")
 
 
 @strawberry.type(description="A saved routine. Only its own account can see it.")
 class Routine(Node):
-    name: str = field(description="At first, the song's.")
-    song: str = field(description="The name of the song's file.")
-    style: str = field(description="The style's name.")
-    kind: Kind = field(description="Whether it is danced from recordings, or is a syllabus's figures.")
-    seconds: float = field(description="Its length.")
-    bpm: float = field(description="Beats a minute.")
-    metre: int = field(description="Beats in a bar.")
-    first_count: float = field(description="The second of count 1.")
-    beats: list[float] = field(description="The second of every beat heard.")
-    counts: list[float] = field(description="The beats from count 1 on.")
-    peak_load: float = field(description="The highest load of a phrase.")
-    ceiling: float | None = field(description="The load that was asked for, or that the level stands for.")
-    notes: list[str] = field(description="What was chosen or assumed.")
-    changed_at: datetime = field(description="When this version was made.")
-    revision: int = field(description="How many changes led to this version.")
+    name: str = field("At first, the song's.")
+    song: str = field("The name of the song's file.")
+    style: str = field("The style's name.")
+    kind: Kind = field("Whether it is danced from recordings, or is a syllabus's figures.")
+    seconds: float = field("Its length.")
+    bpm: float = field("Beats a minute.")
+    metre: int = field("Beats in a bar.")
+    first_count: float = field("The second of count 1.")
+    beats: list[float] = field("The second of every beat heard.")
+    counts: list[float] = field("The beats from count 1 on.")
+    peak_load: float = field("The highest load of a phrase.")
+    ceiling: float | None = field("The load that was asked for, or that the level stands for.")
+    notes: list[str] = field("What was chosen or assumed.")
+    changed_at: datetime = field("When this version was made.")
+    revision: int = field("How many changes led to this version.")
     summary: strawberry.Private[RoutineSummary]
 
     @classmethod
@@ -114,16 +114,18 @@ class Routine(Node):
         }
         return cls(**own, counts=list(summary.counts), summary=summary)
 
-    @field(description="What it was asked for with.")
+    @strawberry.field(description="What it was asked for with.")
     def wishes(self) -> RoutineWishes:
         return RoutineWishes(**asdict(self.summary.wishes))
 
-    @field(description="In their order.")
+    @strawberry.field(description="In their order.")
     def phrases(self, info: Info) -> list[RoutinePhrase]:
         info.context.spend(sum(1 + len(phrase.steps) for phrase in self.summary.phrases))
         return cast(list[RoutinePhrase], self.summary.phrases)
 
-    @field(description="The dance in the song's time, in the form of a recording's. Figures: `dancers`.")
+    @strawberry.field(
+        description="The dance in the song's time, in the form of a recording's. Figures: `dancers`."
+    )
     async def motion(self, info: Info) -> JSON | None:
         if self.kind is Kind.FIGURES:
             return None
@@ -135,27 +137,29 @@ class Routine(Node):
 
         return await asyncio.to_thread(read)
 
-    @field(description="The room, if its figures were drawn from their charts.")
+    @strawberry.field(description="The room, if its figures were drawn from their charts.")
     def room(self) -> Room | None:
         return cast(Room | None, self.summary.room)
 
-    @field(description="Each role's motion in the room and the song's time. Empty unless it has a `room`.")
+    @strawberry.field(
+        description="Each role's motion in the room and the song's time. Empty unless it has a `room`."
+    )
     async def dancers(self, info: Info) -> list[Dancer]:
         if not self.summary.room:
             return []
         info.context.spend(round(5 * self.seconds))
         return Dancer.all_of((await asyncio.to_thread(routine_store(info).load, self.id)).drawn)
 
-    @field(description="The song, as a path on this server: GET it with the same token.")
+    @strawberry.field(description="The song, as a path on this server: GET it with the same token.")
     async def music(self, info: Info) -> str:
         info.context.spend(200)
         return f"/files/{await asyncio.to_thread(routine_store(info).serve_music, self.id)}"
 
-    @field(description="Whether `undoRoutine` has a version to go back to.")
+    @strawberry.field(description="Whether `undoRoutine` has a version to go back to.")
     async def can_undo(self, info: Info) -> bool:
         return await asyncio.to_thread(routine_store(info).can_undo, self.id)
 
-    @field(description="Whether `restoreRoutine` has an undone change to bring back.")
+    @strawberry.field(description="Whether `restoreRoutine` has an undone change to bring back.")
     async def can_restore(self, info: Info) -> bool:
         return await asyncio.to_thread(routine_store(info).can_restore, self.id)
 

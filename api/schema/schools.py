@@ -7,6 +7,7 @@ import strawberry
 
 from api.access.tokens import Role
 from api.context import Info
+from api.schema.describing import argument, field
 from api.schema.entities import Entity
 from api.schema.relay import After, Connection, First, Page, by_name
 from kg.curation.review_queue import ReviewStatus
@@ -17,17 +18,17 @@ from teach.services import Services
 
 @strawberry.type(description="A copy of a source or a figure that your school has offered to the library.")
 class Offer:
-    id: int = strawberry.field(description="Its number in the curators' review queue.")
-    status: ReviewStatus = strawberry.field(description="What a curator decided.")
-    subject: strawberry.ID = strawberry.field(description="The id of the source or the figure.")
-    name: str = strawberry.field(description="The file's name, or the figure's.")
-    contents: list[str] = strawberry.field(description="All that the curators see: each entity and link.")
+    id: int = field("Its number in the curators' review queue.")
+    status: ReviewStatus = field("What a curator decided.")
+    subject: strawberry.ID = field("The id of the source or the figure.")
+    name: str = field("The file's name, or the figure's.")
+    contents: list[str] = field("All that the curators see: each entity and link.")
 
 
 @strawberry.type(description="An entity of the library that your school has deleted for itself.")
 class DeletedEntity:
-    id: strawberry.ID = strawberry.field(description="What `revertEntity` takes.")
-    label: str = strawberry.field(description="Its name, with its style.")
+    id: strawberry.ID = field("What `revertEntity` takes.")
+    label: str = field("Its name, with its style.")
 
 
 @strawberry.type
@@ -59,12 +60,10 @@ class SchoolMutations:
     async def offer_to_library(
         self,
         info: Info,
-        source: Annotated[strawberry.ID | None, strawberry.argument(description="A source's id.")] = None,
-        figure: Annotated[
-            strawberry.ID | None, strawberry.argument(description="A move's id or name.")
-        ] = None,
+        source: Annotated[strawberry.ID | None, argument("A source's id.")] = None,
+        figure: Annotated[strawberry.ID | None, argument("A move's id or name.")] = None,
         dry_run: Annotated[
-            bool, strawberry.argument(description="Send nothing, and tell what would be sent. Its `id` is 0.")
+            bool, argument("Send nothing, and tell what would be sent. Its `id` is 0.")
         ] = False,
     ) -> Offer:
         services = _teachers(info)
@@ -77,17 +76,13 @@ class SchoolMutations:
         return Offer(**vars(await asyncio.to_thread(offers.send, services, draft, info.context.caller.name)))
 
     @strawberry.mutation(description="Take back an offer that is not accepted yet.")
-    async def withdraw_offer(
-        self, info: Info, id: Annotated[int, strawberry.argument(description="The offer's `id`.")]
-    ) -> Offer:
+    async def withdraw_offer(self, info: Info, id: Annotated[int, argument("The offer's `id`.")]) -> Offer:
         return Offer(**vars(await asyncio.to_thread(offers.withdraw_offer, _teachers(info), id)))
 
     @strawberry.mutation(
         description="Undo your school's edits and deletions of an entity of the library. Your own links stay."
     )
-    async def revert_entity(
-        self, info: Info, id: Annotated[strawberry.ID, strawberry.argument(description="Its id.")]
-    ) -> Entity:
+    async def revert_entity(self, info: Info, id: Annotated[strawberry.ID, argument("Its id.")]) -> Entity:
         return Entity.of(await asyncio.to_thread(reverting.revert, _teachers(info), id))
 
 

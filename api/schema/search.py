@@ -7,6 +7,7 @@ import strawberry
 
 from api.access.limits import check_page
 from api.context import Info
+from api.schema.describing import argument, field
 from api.schema.entities import (
     Classes,
     Direction,
@@ -27,8 +28,8 @@ from runtime.errors import BadInputError
 
 @strawberry.type(description="An entity that a search found.")
 class SearchHit:
-    entity: Entity = strawberry.field(description="What was found.")
-    score: float = strawberry.field(description="1 for the very name, and less for a looser match.")
+    entity: Entity = field("What was found.")
+    score: float = field("1 for the very name, and less for a looser match.")
 
 
 @resolves_nodes("")
@@ -43,10 +44,8 @@ class EntityQueries:
     async def entity(
         self,
         info: Info,
-        id: Annotated[
-            strawberry.ID | None, strawberry.argument(description="Also one that was merged.")
-        ] = None,
-        name: Annotated[str | None, strawberry.argument(description="A name or an alias.")] = None,
+        id: Annotated[strawberry.ID | None, argument("Also one that was merged.")] = None,
+        name: Annotated[str | None, argument("A name or an alias.")] = None,
         style: StyleArgument = None,
     ) -> Entity | None:
         if (id is None) == (name is None):
@@ -60,7 +59,7 @@ class EntityQueries:
         classes: Classes = None,
         style: StyleArgument = None,
         level: Level = None,
-        kind: Annotated[str | None, strawberry.argument(description='Such as drill. "" is for none.')] = None,
+        kind: Annotated[str | None, argument('Such as drill. "" is for none.')] = None,
         first: First = 50,
         after: After = None,
     ) -> Connection[Entity]:
@@ -76,7 +75,7 @@ class EntityQueries:
     async def neighbours(
         self,
         info: Info,
-        id: Annotated[strawberry.ID, strawberry.argument(description="The entity's id.")],
+        id: Annotated[strawberry.ID, argument("The entity's id.")],
         relations: Relations = None,
         direction: Way = Direction.BOTH,
         classes: Classes = None,
@@ -90,7 +89,7 @@ class EntityQueries:
     async def search(
         self,
         info: Info,
-        text: Annotated[str, strawberry.argument(description="A name, or the start of one.")],
+        text: Annotated[str, argument("A name, or the start of one.")],
         classes: Classes = None,
         style: StyleArgument = None,
         first: First = 10,
