@@ -14,12 +14,13 @@ from gnn.data.benchmark_folder import Benchmark, read_benchmark
 from gnn.data.graph import Array, Graph
 from gnn.model.adjacency import Adjacency
 from gnn.model.ranking import Scores, mean_reciprocal, rank_edges, with_edges
+from gnn.model.scorer import LinkScorer
 from gnn.model.settings import Settings
 from gnn.model.trained import Model
-from gnn.training.evaluation import rank_test_edges
+from gnn.training.evaluation import rank_test_edges, suited_to
 from gnn.training.fitting import train_model
 
-SETTINGS = sized(Settings(), Settings(epochs=1, rules=2, path_steps=2, path_queries=50))
+SETTINGS = sized(Settings(), Settings(epochs=1, rules=2, edges_an_epoch=20, alignment_steps=10))
 
 
 def ease(graph: Graph, ridge: float) -> Scores:
@@ -59,11 +60,13 @@ def likeliest_links(model: Model, benchmark: Benchmark) -> tuple[Array, Array]:
     """
     edges = np.concatenate([benchmark.graph.edges, benchmark.validation.edges])
     graph = replace(benchmark.graph, edges=edges, counts=np.zeros(len(edges)))
-    scorer, heads = model.on(graph), np.arange(graph.size)
+    scorer, heads = LinkScorer(graph, model.network, model.sign_weights), np.arange(graph.size)
     tested = Adjacency(replace(graph, edges=benchmark.test.edges))
     chances, right = [], []
-    for relation in np.unique(tested.edges[:, 1]):
-        missing = scorer.probabilities(relation, heads) * ~scorer.adjacency.linked(relation, heads)
+    for relation in np.unique(tested.edges[:, 1]).tolist():
+        missing = scorer.probabilities(scorer.read(relation, heads)) * ~scorer.adjacency.linked(
+            relation, heads
+        )
         chances.append(missing.max(1))
         right.append(tested.linked(relation, heads)[heads, missing.argmax(1)])
     return np.concatenate(chances), np.concatenate(right)
@@ -71,15 +74,18 @@ def likeliest_links(model: Model, benchmark: Benchmark) -> tuple[Array, Array]:
 
 def compare(benchmark: Benchmark, seeds: int) -> None:
     graph, validation = benchmark.graph, benchmark.validation
-    models = [train_model(graph, validation, replace(SETTINGS, seed=seed)) for seed in range(seeds)]
-    scorers = [model.on(graph) for model in models]
-    reciprocals = 1 / np.array([rank_test_edges(scorer, benchmark) for scorer in scorers])
+    settings = suited_to(benchmark, SETTINGS)
+    models = [train_model(graph, validation, replace(settings, seed=seed)) for seed in range(seeds)]
+    reciprocals = 1 / np.array(
+        [rank_test_edges(LinkScorer(graph, each.network).scores, benchmark) for each in models]
+    )
     baseline = 1 / ease_ranks(benchmark)
-    for name, each in zip(("Whole model", "DRA-GCN", "Path scorer"), reciprocals.mean(2).T, strict=True):
-        print(f"{name}: MRR {each.mean():.3f}, by seed {each.round(3)}")
-    print(f"Whole model: Hits@10 {(reciprocals[:, 0] >= 0.1).mean():.3f}")
+    print(
+        f"MRR {reciprocals.mean():.3f}, by seed {reciprocals.mean(1).round(3)}; "
+        f"Hits@10 {(reciprocals >= 0.1).mean():.3f}"
+    )
     # An edge's two directions are resampled together.
-    gains = (reciprocals[:, 0].mean(0) - baseline).reshape(2, -1).mean(0)
+    gains = (reciprocals.mean(0) - baseline).reshape(2, -1).mean(0)
     low, high = np.percentile(
         np.random.default_rng(0).choice(gains, (10_000, len(gains))).mean(1), [2.5, 97.5]
     )

@@ -1,9 +1,8 @@
-"""Level classification against text alone and the plain GCN.
+"""Level classification, each fifth of the levels in turn: with and without charts, and by text alone.
 
-    python benchmarks/link_prediction_levels.py FOLDER
+    python benchmarks/link_prediction_levels.py FOLDER [--styles waltz rumba]
 
-A fifth of the levels is few, so each fifth is tested in turn, with the fifth before it for validation.
-The last turn is the split of `dancekg evaluate`.
+`--styles` scores only the entities whose ids hold one of those words. All are learned from.
 """
 
 from dataclasses import replace
@@ -13,71 +12,55 @@ import numpy as np
 from scipy.special import softmax
 from sklearn.linear_model import LogisticRegressionCV
 
-from benchmarks.link_prediction import SETTINGS, calibration_error
-from benchmarks.link_prediction_ablations import trained
-from benchmarks.link_prediction_baselines import BASELINES
+from benchmarks.link_prediction import calibration_error
+from benchmarks.link_prediction_charts import of_styles, without_charts
 from benchmarks.workbench import argument_parser, sized
 from dancekg.wiring import open_workspace
-from gnn.data.benchmark_folder import Benchmark, read_benchmark
-from gnn.data.graph import NO_LEVEL, Array
+from gnn.data.benchmark_folder import read_benchmark
+from gnn.data.graph import NO_LEVEL, Array, Graph
 from gnn.data.splitting import lots
 from gnn.model.adjacency import Adjacency
 from gnn.model.level_scorer import LevelEvidence, train_level_scorer
 from gnn.training.evaluation import macro_f1
-from gnn.training.fitting import train_model
 
-FOLDS = sized(5, 3)
+FOLDS = sized(5, 2)
 
 
-def estimates(benchmark: Benchmark, tested: Array) -> dict[str, Array]:
-    graph = benchmark.graph
-    scorer = train_model(graph, benchmark.validation, SETTINGS).on(graph)
+def estimates(graph: Graph, tested: Array) -> dict[str, Array]:
     texts, labelled = graph.modalities["text"], graph.levels != NO_LEVEL
     regression = LogisticRegressionCV(
         Cs=[1, 10, 100, 1000], max_iter=500, l1_ratios=[0], scoring="accuracy", use_legacy_attributes=False
     ).fit(texts[labelled], graph.levels[labelled])
-    edgeless = Adjacency(graph.keeping(graph.counts < 0))
-    return {
-        "Whole model": scorer.level_probabilities(tested),
-        "DRA-GCN alone": softmax(scorer.embeddings.levels[tested], 1),
-        "Text alone, our Gaussian process": softmax(
-            LevelEvidence(edgeless, train_level_scorer(edgeless)).scores(tested), 1
-        ),
-        "Text alone, logistic regression": regression.predict_proba(texts[tested]),
-        "Plain GCN": softmax(trained(BASELINES["GCN"], benchmark, SETTINGS)[1][tested], 1),
-    }
+    graphs = {"The level model": graph, "Text alone": without_charts(graph).keeping(graph.counts < 0)}
+    if len(graph.charted):
+        graphs["Without charts"] = without_charts(graph)
+    chances = {"Text alone, logistic regression": regression.predict_proba(texts[tested])}
+    for name, adjacency in zip(graphs, map(Adjacency, graphs.values()), strict=True):
+        chances[name] = softmax(LevelEvidence(adjacency, train_level_scorer(adjacency)).scores(tested), 1)
+    return chances
 
 
-def main(folder: Path) -> None:
+def main(folder: Path, styles: list[str]) -> None:
     benchmark = read_benchmark(folder, open_workspace())
-    graph, validation = benchmark.graph, benchmark.validation
-    levels = np.maximum.reduce([graph.levels, validation.levels, benchmark.test.levels])
+    graph = benchmark.graph
+    levels = np.maximum.reduce([graph.levels, benchmark.validation.levels, benchmark.test.levels])
     fold_of = np.where(levels == NO_LEVEL, -1, (lots(graph.ids) * FOLDS).astype(int))
     chances: dict[str, Array] = {}
-    for fold in range(FOLDS):
-        tested, validated = fold_of == fold, fold_of == (fold - 1) % FOLDS
-        turn = replace(
-            benchmark,
-            graph=replace(graph, levels=np.where(tested | validated, NO_LEVEL, levels)),
-            validation=replace(validation, levels=np.where(validated, levels, NO_LEVEL)),
-        )
+    for tested in (fold_of == fold for fold in range(FOLDS)):
+        turn = replace(graph, levels=np.where(tested, NO_LEVEL, levels))
         for name, rows in estimates(turn, np.flatnonzero(tested)).items():
             chances.setdefault(name, np.zeros((graph.size, rows.shape[1])))[tested] = rows
-    labelled = fold_of >= 0
-    print(f"| Model | F1 of the {tested.sum()} test levels | F1 of all {labelled.sum()} | Calibration |")
+    scored = (fold_of >= 0) & of_styles(graph, styles)
+    print(f"| Model | Macro F1 of {scored.sum()} levels | Calibration error |")
     for name, rows in chances.items():
-        likeliest = rows.argmax(1)
-        error = calibration_error(rows.max(1)[labelled], (likeliest == levels)[labelled])
-        of_test, of_all = macro_f1(likeliest, benchmark.test.levels), macro_f1(likeliest, levels)
-        print(f"| {name} | {of_test:.2f} | {of_all:.2f} | {error:.3f} |")
-    sure = chances["Whole model"].max(1)[labelled]
-    errors = [
-        calibration_error(sure, draw) for draw in np.random.default_rng(0).random((1000, len(sure))) < sure
-    ]
-    print(f"Exact probabilities would show an error of {np.mean(errors):.3f}.")
+        likeliest = rows[scored].argmax(1)
+        error = calibration_error(rows[scored].max(1), likeliest == levels[scored])
+        print(f"| {name} | {macro_f1(likeliest, levels[scored]):.2f} | {error:.3f} |")
 
 
 if __name__ == "__main__":
     parser = argument_parser(__doc__)
     parser.add_argument("folder", type=Path)
-    main(parser.parse_args().folder)
+    parser.add_argument("--styles", nargs="+", default=[""])
+    options = parser.parse_args()
+    main(options.folder, options.styles)

@@ -31,20 +31,13 @@ from gnn.data.benchmark_folder import Benchmark, read_benchmark
 from gnn.data.graph import Array
 from gnn.data.similarity import nearest_texts
 from gnn.model.ranking import Scores, mean_reciprocal, rank_edges, with_edges
-from gnn.model.scorer import PathEvidence
-from gnn.model.settings import Settings
-from gnn.training.fitting import train_model
-from gnn.training.path_scorer import train_path_scorer
+from gnn.model.scorer import LinkScorer
+from gnn.model.trained import Network
+from gnn.training.kernels import load_dgl
+from gnn.training.network import train_network
 
 VALIDATIONS = 30
 PATIENCE = 8
-# Cheaper settings of the path scorer, tried in this order until one validates as well as PyKEEN.
-LADDER = [
-    Settings(rules=4, path_queries=300, path_steps=40),
-    Settings(rules=8, path_queries=1000, path_steps=80),
-    Settings(rules=16, path_queries=3000, path_steps=150),
-    SETTINGS,
-]
 
 
 @dataclass(frozen=True)
@@ -171,24 +164,27 @@ def race(trial: Trial, benchmark: Benchmark, seconds: float) -> None:
     peer, graph = run_peer(trial, benchmark, seconds), benchmark.graph
     print(f"PyKEEN: test MRR {tested_mrr(peer.scores, benchmark):.3f}")
 
-    def report(name: str, scores: Scores, spent: Array) -> None:
-        print(
-            f"{name}: test MRR {tested_mrr(scores, benchmark):.3f} after {in_words(spent)}, "
-            f"{peer.best_spent[0] / spent[0]:.1f} times faster",
-            flush=True,
-        )
-
-    for settings in LADDER:
-        started = clocks()
-        scores = PathEvidence(graph, train_path_scorer(graph, settings)).scores
-        spent = clocks() - started
-        if validation_mrr(scores, benchmark) >= peer.best or settings is LADDER[-1]:
-            report(f"Path scorer, {settings.rules} rules, {settings.path_queries} queries", scores, spent)
-            break
+    load_dgl()
+    epochs: list[tuple[Network, Array]] = []
     started = clocks()
-    model = train_model(graph, benchmark.validation, SETTINGS)
-    spent = clocks() - started
-    report("The whole model by default, its validation included", model.on(graph).scores, spent)
+    last = train_network(
+        graph, SETTINGS, after_epoch=lambda network: epochs.append((network, clocks() - started))
+    )
+    epochs.append((last, clocks() - started))
+    level = (
+        n
+        for n, (each, _) in enumerate(epochs)
+        if validation_mrr(LinkScorer(graph, each).scores, benchmark) >= peer.best
+    )
+    for name, epoch in (("validates as well", next(level, None)), ("ends", len(epochs) - 1)):
+        if epoch is not None:
+            network, spent = epochs[epoch]
+            print(
+                f"DRA-GCN's default run {name} at epoch {epoch + 1}, after {in_words(spent)}, "
+                f"{peer.best_spent[0] / spent[0]:.1f} times sooner: "
+                f"test MRR {tested_mrr(LinkScorer(graph, network).scores, benchmark):.3f}",
+                flush=True,
+            )
 
 
 def without_texts(benchmark: Benchmark) -> Benchmark:

@@ -15,9 +15,8 @@ from benchmarks.link_prediction import SETTINGS
 from benchmarks.workbench import argument_parser
 from dancekg.wiring import open_workspace
 from gnn.data.benchmark_folder import read_benchmark
-from gnn.model.settings import Settings
 from gnn.serving.retrieval import Retrieval
-from gnn.training.encoder import train_encoder
+from gnn.training.alignment import train_projections
 from kg.ontology import Relation
 
 
@@ -36,11 +35,8 @@ def main(folder: Path) -> None:
         edges[np.isin(edges[:, 0], strangers) & (edges[:, 1] == whole.relation_number(relation))]
         for relation in (Relation.BELONGS_TO_STYLE, Relation.TEACHES)
     )
-    for name, beta in (("With alignment", Settings.alignment), ("Without", 0)):
-        unvalidated = replace(benchmark.validation, edges=edges[:0])
-        retrieval = Retrieval(
-            graph, train_encoder(unseen, unvalidated, replace(SETTINGS, alignment=beta), None).weights
-        )
+    for name, projections in (("With alignment", train_projections(unseen, SETTINGS)), ("Without", {})):
+        retrieval = Retrieval(graph, projections)
         recordings, precisions = np.flatnonzero(np.char.startswith(whole.ids, "resource:aistpp/")), []
         for style in np.unique(styles[:, 2]):
             found = recordings[np.argsort(-retrieval.shown_by_text(texts[style], recordings))]

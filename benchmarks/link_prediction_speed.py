@@ -1,8 +1,6 @@
 """What training and serving cost on a generated syllabus of the paper's size, or a multiple of it.
 
-    python benchmarks/link_prediction_speed.py [--scale 1] [--epochs 2] [--encoder-only]
-
-`--epochs 40` is a whole training. `--scale 10 --epochs 1` takes several minutes.
+python benchmarks/link_prediction_speed.py [--scale 1] [--epochs N]
 """
 
 import resource
@@ -17,16 +15,10 @@ from benchmarks.link_prediction import SETTINGS
 from benchmarks.workbench import argument_parser, sized
 from gnn.data.graph import Graph
 from gnn.data.similarity import nearest_texts, unit_rows
-from gnn.data.splitting import affordable, split
-from gnn.model.adjacency import Adjacency
-from gnn.model.level_scorer import train_level_scorer
-from gnn.model.scorer import Calibration
-from gnn.model.settings import Settings
-from gnn.model.trained import Model
+from gnn.data.splitting import split
 from gnn.serving.predictor import Predictor
-from gnn.training.calibration import calibrate
-from gnn.training.encoder import train_encoder
-from gnn.training.path_scorer import train_path_scorer
+from gnn.training.fitting import train_model
+from gnn.training.kernels import load_dgl
 from kg.ontology import Relation
 from runtime.text_encoder import DIMENSIONS
 
@@ -78,23 +70,15 @@ def stage(name: str, work: Callable[..., Result], *arguments: object) -> Result:
     return result
 
 
-def main(scale: float, epochs: int, encoder_only: bool) -> None:
+def main(scale: float, epochs: int) -> None:
     graph, validation = split(generated_graph(scale))
     print(f"{graph.size:,} entities, {len(graph.edges) + len(validation.edges):,} edges")
-    settings = replace(SETTINGS, epochs=epochs, patience=epochs)
-    train_encoder(*split(generated_graph(0.01)), Settings(epochs=1), None)  # Imports DGL.
-    checked = (
-        replace(validation, edges=validation.edges[:0]) if encoder_only else affordable(validation, graph)
+    load_dgl()
+    model = stage(
+        f"Training, {epochs} epochs", train_model, graph, validation, replace(SETTINGS, epochs=epochs)
     )
-    encoder = stage(f"DRA-GCN, {epochs} epochs", train_encoder, graph, checked, settings, None)
-    if encoder_only:
-        return
-    paths = stage("Path scorer", train_path_scorer, graph, settings)
-    levels = stage("Level scorer", train_level_scorer, Adjacency(graph))
-    published = Model(encoder, paths, levels, Calibration()).published_on(graph, {}, "")
-    stage("Calibration", calibrate, published.scorer, validation)
-
-    predictor = Predictor(published)
+    predictor = Predictor(model, graph)
+    stage("The very first question", predictor.tails, graph.ids[1], Relation.FOLLOWED_BY, [])
     heads = np.random.default_rng(0).permutation(graph.ids)[:100].tolist()
     for label in ("first asked", "asked again"):
         times = [timed(predictor.tails, head, Relation.FOLLOWED_BY, heads)[1] * 1000 for head in heads]
@@ -105,7 +89,6 @@ def main(scale: float, epochs: int, encoder_only: bool) -> None:
 if __name__ == "__main__":
     parser = argument_parser(__doc__)
     parser.add_argument("--scale", type=float, default=sized(1, 0.02))
-    parser.add_argument("--epochs", type=int, default=2)
-    parser.add_argument("--encoder-only", action="store_true", help="Its epochs alone, without validation.")
+    parser.add_argument("--epochs", type=int, default=SETTINGS.epochs)
     options = parser.parse_args()
-    main(options.scale, options.epochs, options.encoder_only)
+    main(options.scale, options.epochs)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from gnn.training.run import TrainingReport, train_workspace
+from gnn.training.run import TrainingReport
 from ingest.recordings.generated import generated_feed
 from ingest.syllabus.feed import starter_feed
 from motion.music.synthesis import Piece
@@ -13,6 +13,7 @@ from teach.routines.exports import export
 from teach.routines.making import Choreographer
 from teach.routines.options import RoutineOptions
 from teach.services import Services
+from teach.training.links import train
 from teach.viewer import OWNER
 
 SONG_NAME = "Demo tune.wav"
@@ -49,7 +50,7 @@ def prepare_demo(services: Services) -> Demo:
     """Each step returns at once when nothing has changed."""
     ingested = ingest_feeds(services, [starter_feed()])
     ingest_feeds(services, [generated_feed(services.workspace)])
-    return Demo(ingested, train_workspace(services.store, services.workspace), _routine(services))
+    return Demo(ingested, train(services), _routine(services))
 
 
 def _routine(services: Services) -> DemoRoutine | None:

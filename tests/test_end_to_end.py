@@ -75,7 +75,7 @@ def check_the_example_app(graphql):
 def test_real_data_to_a_trained_model_to_graphql(database, shared_data, run, graphql):
     run("ingest", "syllabus", shared_data / "syllabi" / "ballroom.csv")
     assert run("ingest", "aistpp", shared_data / "aistpp" / "official", "--json").json["rejected"] == 0
-    assert run("train", "--json").json["mrr"] > 0.4
+    assert run("train", "--epochs", 4, "--json").json["mrr"] > 0.4
 
     found = graphql(NEXT, role="reader")["recommendations"]
     assert [each["basis"] for each in found[:8]] == ["SYLLABUS"] * 8

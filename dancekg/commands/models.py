@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 SeedOption = Annotated[int, typer.Option(min=0, max=2**31, help="The same seed gives the same model.")]
-EpochsOption = Annotated[int | None, typer.Option(min=1, help="At most this many passes over the edges.")]
+EpochsOption = Annotated[int | None, typer.Option(min=1, help="Each learns from another tenth of the edges.")]
 
 
 @app.command()
@@ -82,9 +82,10 @@ def freeze(
 ) -> None:
     """Write the graph as a benchmark for `evaluate`, its edges split 8:1:1."""
     from gnn.data.freezing import freeze_graph
+    from teach.answers.link_model import material_of
 
     with open_services() as services:
-        frozen = freeze_graph(services.store, services.workspace, folder)
+        frozen = freeze_graph(material_of(services), folder)
     emit(frozen, as_json, frozen.describe)
 
 

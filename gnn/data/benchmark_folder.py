@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from gnn.data.charts import CHART_WIDTH
 from gnn.data.graph import NO_LEVEL, Array, Graph, HeldOut
 from gnn.data.similarity import nearest_entities, unit_rows
 from gnn.data.splitting import lots
@@ -90,6 +91,7 @@ def read_benchmark(folder: Path, workspace: Workspace, relations: Sequence[str] 
         train_levels,
         modalities,
         *nearest_entities(modalities, classes),
+        *_charts(ids, folder / "entity_chart.tsv"),
     )
     return Benchmark(graph, HeldOut(edges[1], valid_levels), HeldOut(edges[2], test_levels))
 
@@ -104,13 +106,26 @@ def _modalities(ids: list[str], text_of: dict[str, str], workspace: Workspace) -
 
 
 def _vectors(name: str, ids: list[str], path: Path) -> dict[str, Array]:
-    numbers_of = _column(path)
-    if not (present := [number for number, entity in enumerate(ids) if entity in numbers_of]):
+    present, rows = _number_rows(ids, path)
+    if not len(present):
         return {}
-    rows = _numbers([numbers_of[ids[number]].split() for number in present], path)
     vectors = np.zeros((len(ids), rows.shape[1]), np.float32)
     vectors[present] = rows
     return {name: unit_rows(vectors)}
+
+
+def _charts(ids: list[str], path: Path) -> tuple[Array, Array]:
+    present, rows = _number_rows(ids, path)
+    if rows.size != len(present) * CHART_WIDTH:
+        raise BadInputError(f"{path} does not have {CHART_WIDTH} numbers a row.", "Freeze the graph again.")
+    return present, rows
+
+
+def _number_rows(ids: list[str], path: Path) -> tuple[Array, Array]:
+    """The entities that the file lists, and their rows."""
+    numbers_of = _column(path)
+    present = np.flatnonzero([entity in numbers_of for entity in ids])
+    return present, _numbers([numbers_of[ids[number]].split() for number in present], path)
 
 
 def _counts(edges: list[tuple[str, ...]], path: Path) -> Array:

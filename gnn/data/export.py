@@ -1,25 +1,26 @@
 """From the knowledge graph to a `Graph`. Only facts are there: predictions wait in the review queue."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
 import numpy as np
 
+from gnn.data.charts import chart_vectors
 from gnn.data.graph import NO_LEVEL, Array, Graph
 from gnn.data.pictures import picture_vectors
 from gnn.data.similarity import nearest_entities, unit_rows
 from kg.levels import level_rank
 from kg.merge.claims import View, decode_seen
+from kg.merge.redirects import Redirects
 from kg.ontology import MOVE, STYLE, EntityClass, Relation, allows
 from kg.read.catalogue import Entry
-from kg.read.live_graph import LiveGraph
 from kg.read.neighbourhood import Edge, Triple
 from kg.read.snapshot import Snapshot
-from kg.store import Store
 from kg.values import as_number, as_text, as_texts
 from motion.counts import PHRASE_COUNTS
+from motion.steps.pattern import Figure
 from runtime.errors import NotFoundError
 from runtime.text_encoder import encode_texts
 from runtime.workspace import Workspace
@@ -28,6 +29,16 @@ CLASSES = list(EntityClass)
 LEVEL_NAMES = ["Beginner", "Elementary", "Intermediate", "Advanced", "Professional"]
 WINDOW_DAYS = 365
 _DESCRIPTION_CHARACTERS = 240
+
+
+@dataclass(frozen=True)
+class Material:
+    """The library, or a school over it, with the readers of what is no plain property."""
+
+    snapshot: Snapshot
+    workspace: Workspace
+    figures: Callable[[Sequence[str]], Mapping[str, Figure]]  # of those moves that have a chart
+    redirects: Callable[[], Redirects]
 
 
 @dataclass(frozen=True)
@@ -62,17 +73,14 @@ class _Link:
     seen: Counter[str]
 
 
-def export_graph(store: Store, workspace: Workspace, scope: Scope | None = None) -> Graph:
-    """The library as it is at this moment."""
-    return graph_of(LiveGraph(store).current(), workspace, scope)
+def graph_of(material: Material, scope: Scope | None = None) -> Graph:
+    snapshot = material.snapshot
+    return _graph(_entities(snapshot, snapshot.catalogue), snapshot.links(), material, scope or Scope())
 
 
-def graph_of(snapshot: Snapshot, workspace: Workspace, scope: Scope | None = None) -> Graph:
-    return _graph(_entities(snapshot, snapshot.catalogue), snapshot.links(), workspace, scope or Scope())
-
-
-def graph_of_styles(snapshot: Snapshot, workspace: Workspace, style_ids: Collection[str]) -> Graph:
+def graph_of_styles(material: Material, style_ids: Collection[str]) -> Graph:
     """Their moves and the moves' neighbours. Nothing else of the graph is read."""
+    snapshot = material.snapshot
     catalogue = snapshot.catalogue
     moves = [e.id for style in style_ids for e in catalogue.of_style(style) if e.entity_class is MOVE]
     links = {
@@ -83,19 +91,18 @@ def graph_of_styles(snapshot: Snapshot, workspace: Workspace, style_ids: Collect
         for edge in edges
     }
     ends = {end for head, _, tail in links for end in (head, tail)}
-    return _graph(_entities(snapshot, filter(None, map(catalogue.get, ends))), links, workspace, Scope())
+    return _graph(_entities(snapshot, filter(None, map(catalogue.get, ends))), links, material, Scope())
 
 
-def entity_texts(store: Store, except_kinds: Collection[str]) -> dict[str, str]:
-    snapshot = LiveGraph(store).current()
+def entity_texts(snapshot: Snapshot, except_kinds: Collection[str]) -> dict[str, str]:
     entities = _entities(snapshot, (entry for entry in snapshot.catalogue if entry.kind not in except_kinds))
     return {key: entity.text for key, entity in entities.items()}
 
 
 def _graph(
-    entities: dict[str, _Entity], stated: Mapping[Triple, View], workspace: Workspace, scope: Scope
+    entities: dict[str, _Entity], stated: Mapping[Triple, View], material: Material, scope: Scope
 ) -> Graph:
-    links = _facts(stated, entities)
+    links, workspace = _facts(stated, entities), material.workspace
     if scope.style_ids:
         kept = _within_styles(scope.style_ids, entities, links)
         entities = {key: entity for key, entity in entities.items() if key in kept}
@@ -113,8 +120,12 @@ def _graph(
     rows = [entities[key] for key in ids]
     classes = np.array([CLASSES.index(entity.entity_class) for entity in rows], np.int64)
     texts = encode_texts([entity.text for entity in rows], workspace)
-    vectors = {"skeleton": _skeletons(rows, entities, workspace), "image": picture_vectors(workspace, ids)}
+    vectors = {
+        "skeleton": _skeletons(rows, entities, workspace),
+        "image": picture_vectors(workspace, ids, material.redirects),
+    }
     modalities = {"text": texts} | {name: _stacked(each, len(ids)) for name, each in vectors.items() if each}
+    figures = material.figures([key for key in ids if entities[key].entity_class is MOVE])
     return Graph(
         ids,
         relations,
@@ -127,6 +138,8 @@ def _graph(
         np.array([entity.level for entity in rows], np.int64),
         modalities,
         *nearest_entities(modalities, classes),
+        np.array([number_of[key] for key in figures], np.int64),
+        chart_vectors(figures.values()),
     )
 
 

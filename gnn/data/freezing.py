@@ -7,12 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from gnn.data.benchmark_folder import PARTS, VECTOR_MODALITIES, fingerprint_of
-from gnn.data.export import CLASSES, entity_texts, export_graph
+from gnn.data.export import CLASSES, Material, entity_texts, graph_of
 from gnn.data.graph import NO_LEVEL
 from gnn.data.splitting import EDGE_SHARE, edge_lots
-from kg.store import Store
 from runtime.errors import BadInputError
-from runtime.workspace import Workspace
 
 # Ingesting names these after their style and move, which would give test edges away.
 _UNNAMED_KINDS = ("recording", "phrase")
@@ -33,10 +31,10 @@ class Frozen:
         )
 
 
-def freeze_graph(store: Store, workspace: Workspace, folder: Path) -> Frozen:
+def freeze_graph(material: Material, folder: Path) -> Frozen:
     if folder.exists() and any(folder.iterdir()):
         raise BadInputError(f"{folder} is not empty.", "Name a new folder.")
-    graph = export_graph(store, workspace)
+    graph = graph_of(material)
     ids, linked = graph.ids, np.unique(graph.edges[:, [0, 2]]).tolist()
     part_of = np.digitize(edge_lots(graph), [2 * EDGE_SHARE, EDGE_SHARE])
     sizes = np.bincount(part_of, minlength=len(PARTS)).tolist()
@@ -55,7 +53,7 @@ def freeze_graph(store: Store, workspace: Workspace, folder: Path) -> Frozen:
         write(part, (triples[edge] for edge in np.flatnonzero(part_of == number)))
     counted = np.flatnonzero((part_of == 0) & (graph.counts > 0))
     write("train_count", ((*triples[edge], f"{graph.counts[edge]:.0f}") for edge in counted))
-    texts = entity_texts(store, _UNNAMED_KINDS)
+    texts = entity_texts(material.snapshot, _UNNAMED_KINDS)
     write("entity_text", ((ids[n], texts[ids[n]]) for n in linked if ids[n] in texts))
     write("entity_class", ((ids[n], CLASSES[graph.classes[n]]) for n in linked))
     levels = ((ids[n], graph.level_names[graph.levels[n]]) for n in linked if graph.levels[n] != NO_LEVEL)
@@ -66,4 +64,11 @@ def freeze_graph(store: Store, workspace: Workspace, folder: Path) -> Frozen:
             f"entity_{name}",
             ((ids[n], " ".join(f"{x:.3f}" for x in rows[n])) for n in linked if rows[n].any()),
         )
+    write(
+        "entity_chart",
+        (
+            (ids[n], " ".join(f"{x:.3g}" for x in row))
+            for n, row in zip(graph.charted, graph.charts, strict=True)
+        ),
+    )
     return Frozen(len(linked), sizes[0], sizes[1], sizes[2], fingerprint_of(folder))

@@ -1,6 +1,6 @@
 """A graph as the models read it: numbered entities, numbered relations and arrays."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -28,6 +28,8 @@ class Graph:
     modalities: dict[str, Array]  # name: (entities, width), with a row of zeros where it is missing
     alike: Array  # (entities, neighbours): the entities with the nearest skeletons, or else texts
     alikeness: Array  # (entities, neighbours): their cosines
+    charted: Array = field(default_factory=lambda: np.zeros(0, np.int64))  # the entities that have a chart
+    charts: Array = field(default_factory=lambda: np.zeros((0, 0), np.float32))  # see `chart_vectors`
 
     @property
     def size(self) -> int:
@@ -37,6 +39,13 @@ class Graph:
     def style_relation(self) -> int:
         """Its number, or -1 in a graph that has no styles."""
         return self.relation_number(Relation.BELONGS_TO_STYLE)
+
+    def styles(self) -> Array:
+        """(entities,): a style of each, or -1."""
+        styles = np.full(self.size, -1)
+        members, _, named = self.edges[self.edges[:, 1] == self.style_relation].T
+        styles[members] = named
+        return styles
 
     def relation_number(self, relation: Relation) -> int:
         names = [name.upper() for name in self.relations]

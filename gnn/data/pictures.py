@@ -10,6 +10,7 @@ import safetensors.numpy
 
 from gnn.data.graph import Array
 from gnn.data.similarity import unit_rows
+from kg.merge.redirects import Redirects
 from runtime.errors import UnavailableError
 from runtime.files import write_atomically
 from runtime.registry import device, shared_model
@@ -32,7 +33,7 @@ def add_picture(
         return False
     cached = workspace.folder("cache", "pictures") / f"{digest}.safetensors"
     if not cached.exists():
-        write_atomically(cached, safetensors.numpy.save({digest: _encode(frames())}))
+        write_atomically(cached, safetensors.numpy.save({digest: encode_frames(frames())}))
     write_atomically(path, safetensors.numpy.save(vectors | safetensors.numpy.load_file(cached)))
     return True
 
@@ -45,15 +46,20 @@ def forget_pictures(workspace: Workspace, entity_id: str) -> None:
     _file_of(workspace, entity_id).unlink(missing_ok=True)
 
 
-def picture_vectors(workspace: Workspace, ids: Sequence[str]) -> dict[int, Array]:
-    """By place in `ids`: the mean of each entity's pictures."""
+def picture_vectors(
+    workspace: Workspace, ids: Sequence[str], redirects: Callable[[], Redirects]
+) -> dict[int, Array]:
+    """By place in `ids`: the mean of each entity's pictures, and of theirs that were merged into it."""
     if not (files := {file.name: file for file in (workspace.root / "pictures").glob("*.safetensors")}):
         return {}
-    return {
-        number: np.mean([vector for _, vector in sorted(safetensors.numpy.load_file(file).items())], 0)
-        for number, entity_id in enumerate(ids)
-        if (file := files.get(_file_name(entity_id)))
-    }
+    merged, means = redirects(), {}
+    for number, entity_id in enumerate(ids):
+        own = filter(None, (files.get(_file_name(key)) for key in merged.claimed_keys(entity_id)))
+        if vectors := {
+            digest: vector for file in own for digest, vector in safetensors.numpy.load_file(file).items()
+        }:
+            means[number] = np.mean([vectors[digest] for digest in sorted(vectors)], 0)
+    return means
 
 
 def _file_of(workspace: Workspace, entity_id: str) -> Path:
@@ -64,7 +70,7 @@ def _file_name(entity_id: str) -> str:
     return f"{hashlib.sha256(entity_id.encode()).hexdigest()[:32]}.safetensors"
 
 
-def _encode(frames: "Iterable[Image]") -> Array:
+def encode_frames(frames: "Iterable[Image]") -> Array:
     from PIL import ImageOps
 
     # Padded and not cropped, which would cut a standing dancer's head and feet off.

@@ -12,33 +12,34 @@ TEXT_NEIGHBOURS = 24
 TEXT_BLOCK = 4096
 # An entity with more edges of one relation than this says little of any two of its neighbours.
 HUB_DEGREE = 512
-PEER_WEIGHTINGS = 3
-TEXT_WEIGHTINGS = 3
+WEIGHTINGS = 3
 
 
-class Weighted(NamedTuple):
-    """The entries of an entities x entities matrix."""
+class Analogy(NamedTuple):
+    """How much each entity (column) says about another (row), and the same matrix transposed."""
 
-    rows: Array
-    columns: Array
-    weights: Array
+    forward: sparse.csr_array
+    backward: sparse.csr_array
 
-    def transposed(self) -> "Weighted":
-        return Weighted(self.columns, self.rows, self.weights)
+    @classmethod
+    def of(cls, forward: sparse.csr_array) -> "Analogy":
+        return cls(forward, forward.T.tocsr())
 
-    def raised(self, power: int) -> "Weighted":
-        weights = self.weights**power
-        kept = weights > 1e-6
-        return Weighted(self.rows[kept], self.columns[kept], weights[kept])
 
-    def as_shares(self) -> "Weighted":
-        totals = np.bincount(self.rows, self.weights).astype(np.float32)
-        return Weighted(self.rows, self.columns, self.weights / totals[self.rows])
+def matrix_of(rows: Array, columns: Array, weights: Array, shape: tuple[int, ...]) -> sparse.csr_array:
+    """With the same types as every other, so that no product has to convert a large one first."""
+    return sparse.csr_array((weights.astype(np.float32), np.array([rows, columns], np.int32)), shape)
 
 
 def unit_rows(vectors: Array) -> Array:
     unit: Array = vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-9)
     return unit
+
+
+def centred(rows: Array, groups: Array) -> Array:
+    members = sparse.csr_array((np.ones(len(groups), np.float32), (groups, np.arange(len(groups)))))
+    offsets: Array = rows - (members @ rows / members.sum(1).clip(min=1)[:, None])[groups]
+    return offsets
 
 
 def nearest_entities(modalities: dict[str, Array], classes: Array) -> tuple[Array, Array]:
@@ -73,20 +74,37 @@ def nearest_texts(texts: Array | None, classes: Array) -> tuple[Array, Array]:
     return alike, alikeness
 
 
-def text_weights(alike: Array, alikeness: Array) -> list[Weighted]:
-    cosines = Weighted(np.arange(len(alike)).repeat(alike.shape[1]), alike.ravel(), alikeness.ravel())
-    return [cosines.raised(4), cosines.raised(4).as_shares(), cosines.raised(12).as_shares()]
+def neighbour_analogies(alike: Array, alikeness: Array) -> list[Analogy]:
+    """WEIGHTINGS of each entity's nearest, from a broad one to a sharp one."""
+    rows = np.arange(len(alike)).repeat(alike.shape[1])
+    analogies = []
+    for power, as_shares in ((4, False), (4, True), (12, True)):
+        weights = alikeness**power * (alikeness**power > 1e-6)
+        weights = (weights / weights.sum(1, keepdims=True).clip(min=1e-9) if as_shares else weights).ravel()
+        kept = weights > 0
+        analogies.append(
+            Analogy.of(matrix_of(rows[kept], alike.ravel()[kept], weights[kept], (len(alike),) * 2))
+        )
+    return analogies
 
 
-def peer_weights(edges: sparse.csr_array) -> list[Weighted]:
-    """How much the tails of one head (column) say about those of another (row)."""
+def peer_analogies(edges: sparse.csr_array) -> list[Analogy]:
+    """WEIGHTINGS of how much the tails of one head say about those of another."""
     edges = edges.copy()
     edges.data[np.bincount(edges.indices)[edges.indices] > HUB_DEGREE] = 0
     edges.eliminate_zeros()
     overlaps = edges @ edges.T
-    degrees = np.diff(edges.indptr).astype(np.float32)
-    rows = np.arange(len(degrees)).repeat(np.diff(overlaps.indptr))
-    other = rows != overlaps.indices
-    rows, columns = rows[other], overlaps.indices[other]
-    cosines = Weighted(rows, columns, overlaps.data[other] / np.sqrt(degrees[rows] * degrees[columns]))
-    return [cosines.raised(4), cosines.raised(2).as_shares(), cosines.raised(8).as_shares()]
+    degrees, lengths = np.diff(edges.indptr).astype(np.float32), np.diff(overlaps.indptr)
+    rows, columns = np.arange(len(degrees), dtype=np.int32).repeat(lengths), overlaps.indices
+    squares = overlaps.data**2 / (degrees.repeat(lengths) * degrees[columns]) * (rows != columns)
+
+    def matrix(weights: Array) -> sparse.csr_array:
+        return sparse.csr_array((weights, columns, overlaps.indptr), overlaps.shape)
+
+    def shares(weights: Array) -> Analogy:
+        # The cosines are symmetric, which spares a transposition.
+        totals = matrix(weights).sum(1).clip(min=1e-6)
+        return Analogy(matrix(weights / totals.repeat(lengths)), matrix(weights / totals[columns]))
+
+    fourths = squares * squares
+    return [Analogy(matrix(fourths), matrix(fourths)), shares(squares), shares(fourths * fourths)]

@@ -1,137 +1,193 @@
-"""DRA-GCN: dynamic edge weights, and attention at node, style and global level."""
+"""DRA-GCN, conditioned on a query: dynamic edge weights, and attention at node, style and global level.
 
-import torch
-from torch import Tensor, nn
-from torch.nn import functional
+Each place of a query's subgraph starts from its evidence, so no weight belongs to a single entity.
+"""
 
-from gnn.model.embeddings import query_vectors
-from gnn.model.inputs import Inputs, Shape, Structure
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gnn.data.graph import Array
+from gnn.model.evidence import FIRST_RULE
+from gnn.model.primitives import NUMPY, Operations
 from gnn.model.settings import Settings
+from gnn.model.subgraphs import NOBODY, Subgraphs
 
-# Attention to every entity would be quadratic: it goes to summaries.
-SUMMARY_TOKENS = 4
-_ALIGNMENT_TEMPERATURE = 0.1
-_ALIGNMENT_BATCH = 256
-
-
-class Layer(nn.Module):
-    def __init__(self, relations: int, settings: Settings) -> None:
-        super().__init__()
-        self.settings = settings
-        width, heads = settings.width, settings.heads
-        self.norm = nn.LayerNorm(width)
-        self.node_projections = nn.Linear(width, 3 * width)
-        self.relation_gates = nn.Embedding(2 * relations, 2 * width)
-        self.dynamic_gains = nn.Embedding(2 * relations, heads)
-        nn.init.ones_(self.dynamic_gains.weight)
-        self.context_queries = nn.Linear(width, width)
-        self.style_projections = nn.Linear(width, 2 * width)
-        self.own_style = nn.Parameter(torch.full((heads, 1, 1), 3.0))
-        self.summary_scores = nn.Linear(width, SUMMARY_TOKENS)
-        self.summary_projections = nn.Linear(width, 2 * width)
-        self.output = nn.Linear(width, width)
-
-    def forward(self, states: Tensor, structure: Structure, dynamic_weights: Tensor | None) -> Tensor:
-        """(entities, width) in and out."""
-        settings, normed = self.settings, self.norm(states)
-        gathered = self._from_neighbours(normed, structure, dynamic_weights)
-        queries = self._split(self.context_queries(normed)).transpose(0, 1)
-        if settings.style_attention and structure.membership.shape[1]:
-            pools = (structure.membership / structure.membership.sum(0)).T @ normed
-            own = self.own_style * structure.membership
-            gathered = gathered + self._attend(queries, self.style_projections(pools), own)
-        if settings.global_attention:
-            summaries = self.summary_scores(normed).T.softmax(1) @ normed
-            gathered = gathered + self._attend(queries, self.summary_projections(summaries), 0)
-        update: Tensor = self.output(gathered.relu())
-        return states + _dropout(update, settings.dropout, self.training)
-
-    def _from_neighbours(
-        self, states: Tensor, structure: Structure, dynamic_weights: Tensor | None
-    ) -> Tensor:
-        width = self.settings.width
-        queries, sent = self.node_projections(states).split([width, 2 * width], 1)
-        sent = sent.index_select(0, structure.port_entities) * self.relation_gates(structure.port_relations)
-        keys, values = map(self._split, sent.chunk(2, 1))
-        scores = torch.zeros_like(structure.frequencies).expand(-1, self.settings.heads, 1)
-        if self.settings.node_attention:
-            scores = structure.edges.dot(keys, self._split(queries) / keys.shape[-1] ** 0.5)
-        if dynamic_weights is not None:
-            scores = scores + self.dynamic_gains(structure.relations)[..., None] * dynamic_weights
-        return structure.edges.weighted_sum(values, structure.edges.softmax(scores.contiguous())).flatten(1)
-
-    def _attend(self, queries: Tensor, tokens: Tensor, bias: Tensor | float) -> Tensor:
-        keys, values = (self._split(half).transpose(0, 1) for half in tokens.chunk(2, 1))
-        scores: Tensor = queries @ keys.mT / keys.shape[-1] ** 0.5 + bias
-        # Softmax along a short last axis is several times slower.
-        weights = scores.mT.contiguous().softmax(1)
-        return (weights.mT @ values).transpose(0, 1).flatten(1)
-
-    def _split(self, rows: Tensor) -> Tensor:
-        return rows.reshape(len(rows), self.settings.heads, rows.shape[1] // self.settings.heads).contiguous()
+SUMMARIES = 5
+# An edge has the query's relation, its reverse, or another.
+_ROLES = 3
+_UPDATE_SCALE = 0.3
 
 
-class DraGcn(nn.Module):
-    def __init__(self, shape: Shape, settings: Settings) -> None:
-        super().__init__()
-        self.settings = settings
-        width = settings.width
-        self.modalities = nn.ModuleDict(
-            {name: nn.Linear(size, width) for name, size in shape.modalities.items()}
+class Output(NamedTuple):
+    first_scores: Any  # (queries, places): before any message
+    scores: Any
+    attention: list[Any]  # by layer, (edges, heads, 1), in the order of `np.nonzero(senders != NOBODY)`
+
+
+def initial_weights(relations: int, settings: Settings) -> dict[str, Array]:
+    """`relations` counts both directions. A name that ends in "own" has a row for each."""
+    random, width = np.random.default_rng(settings.seed), settings.width
+
+    def drawn(*shape: int) -> Array:
+        return random.normal(0, shape[0] ** -0.5, shape)
+
+    weights = {
+        "shared": drawn(SUMMARIES + FIRST_RULE + settings.rules, width),
+        "own": np.zeros((relations, SUMMARIES + FIRST_RULE + settings.rules + 1, width)),
+        "bias": np.zeros(width),
+        "score": drawn(width),
+    }
+    for layer in range(settings.layers):
+        shapes = {"query": width, "port": 2 * width, "update": width, "message": width, "output": width}
+        named = {name: drawn(width, size) * 0.6 for name, size in shapes.items()}
+        for level in ("style", "global"):
+            named |= {f"{level}_query": drawn(width, 1), level: drawn(width, width) * 0.3}
+        named |= {
+            "roles": random.standard_normal((_ROLES, 3 * width)) * 0.3,
+            "gates_own": np.zeros((relations, 3 * width)),
+            "gains": np.ones((settings.heads, 1)),
+            "bias": np.zeros(width),
+        }
+        weights |= {f"{layer}_{name}": array for name, array in named.items()}
+    return {name: array.astype(np.float32) for name, array in weights.items()}
+
+
+def with_summaries(features: Array, confidences: Array) -> Array:
+    """Puts SUMMARIES of the rules before `features`. They let a rare relation learn from the common ones."""
+    weights = features[..., FIRST_RULE:]
+    fired = (weights > 0) * confidences
+    best, total, weighted = fired.max(-1, initial=0), fired.sum(-1), np.vecdot(weights, confidences)
+    summaries = [
+        best,
+        np.log(best + 0.003),
+        np.log(total + 0.003),
+        np.log1p(weighted),
+        np.log(weighted + 0.003),
+    ]
+    return np.concatenate([np.stack(summaries, -1), features], -1)
+
+
+class DraGcn:
+    """`weights` has `initial_weights`, the features' `mean` and `spread`, and each relation's `trust`."""
+
+    def __init__(
+        self, weights: Mapping[str, Any], settings: Settings, operations: Operations = NUMPY
+    ) -> None:
+        self.weights, self.settings, self._ops = weights, settings, operations
+
+    def __call__(self, subgraphs: Subgraphs, kept: Array | None = None) -> Output:
+        """The features come `with_summaries`. `kept`, (queries, features, 1), is the mask of dropout."""
+        states = self.first_states(subgraphs.relations, subgraphs.features, kept)
+        settings, first_scores = self.settings, states @ self.weights["score"]
+        if not settings.layers:
+            return Output(first_scores, first_scores, [])
+        states = states.reshape(-1, settings.width)
+        messages = _Messages(subgraphs, len(self.weights["own"]), self._ops) if settings.messages else None
+        dynamic = messages.dynamic_weights(states, settings) if messages else None
+        attention: list[Any] = []
+        pools = {
+            level: _Pools(groups, subgraphs, self._ops) for level, groups in self._groups(subgraphs).items()
+        }
+        for layer in range(settings.layers):
+            own = {
+                name.removeprefix(f"{layer}_"): array
+                for name, array in self.weights.items()
+                if name.startswith(f"{layer}_")
+            }
+            update = states @ own["update"] + own["bias"]
+            if messages:
+                heard, weights = messages.pass_on(states, own, dynamic, settings)
+                update, attention = update + heard @ own["message"], [*attention, weights]
+            for level, pool in pools.items():
+                update = update + pool.summaries(states, own[f"{level}_query"], own[level])
+            states = states + self._ops.relu(update) @ (own["output"] * _UPDATE_SCALE)
+        return Output(first_scores, (states @ self.weights["score"]).reshape(first_scores.shape), attention)
+
+    def first_states(self, relations: Array, features: Array, kept: Array | None = None) -> Any:
+        """(queries, places, width). A relation adds weights of its own, as far as its edges bear them out."""
+        ops, weights = self._ops, self.weights
+        chosen = ops.array(relations)
+        own = ops.rows(weights["own"], chosen) * ops.rows(weights["trust"], chosen)[:, None, None]
+        # A rule means nothing under another relation.
+        common = ops.array(np.arange(features.shape[-1])[:, None] < SUMMARIES + FIRST_RULE)
+        first = (weights["shared"] * common + own[:, 1:]) / weights["spread"][:, None]
+        first = first if kept is None else first * ops.array(kept)
+        return ops.relu(
+            ops.array(features) @ first + (weights["bias"] + own[:, :1] - weights["mean"][None] @ first)
         )
-        self.identities = nn.Embedding(shape.entities + 1, width, padding_idx=shape.entities)
-        self.classes = nn.Embedding(shape.classes, width)
-        self.ports = nn.Embedding(2 * shape.relations, width)
-        for table in (self.identities, self.classes, self.ports):
-            table.weight.data *= 0.1
-        self.layers = nn.ModuleList(Layer(shape.relations, settings) for _ in range(settings.layers))
-        self.relations = nn.Parameter(torch.randn(2 * shape.relations, 3, width) / width**0.5)
-        self.levels = nn.Linear(width, max(shape.levels, 1))
 
-    def forward(self, inputs: Inputs, structure: Structure) -> Tensor:
-        """(entities, width)"""
-        states = self._initial_states(inputs, structure)
-        dynamic_weights = self._dynamic_weights(states, structure) if self.settings.dynamic_weights else None
-        states = _dropout(states, self.settings.dropout, self.training)
-        for layer in self.layers:
-            states = layer(states, structure, dynamic_weights)
-        return states
+    def _groups(self, subgraphs: Subgraphs) -> dict[str, Array]:
+        levels = {"style": subgraphs.styles + 1} if self.settings.style_attention else {}
+        return levels | (
+            {"global": np.zeros_like(subgraphs.styles)} if self.settings.global_attention else {}
+        )
 
-    def queries(self, heads: Tensor, relations: Tensor) -> Tensor:
-        """A tail's score is the dot product of its state with this."""
-        queries: Tensor = query_vectors(heads, self.relations.index_select(0, relations))
-        return queries
 
-    def alignment_loss(self, pairs: dict[str, tuple[Tensor, Tensor]]) -> Tensor:
-        """Contrastive: a text should be nearer to its own entity's other modalities than to any other's."""
-        loss = self.relations.new_zeros(())
-        for name, (texts, rows) in pairs.items():
-            batch = torch.randperm(len(rows))[:_ALIGNMENT_BATCH]
-            said, shown = self.modalities["text"](texts[batch]), self.modalities[name](rows[batch])
-            cosines = functional.normalize(said) @ functional.normalize(shown).T
-            loss = loss - (cosines / _ALIGNMENT_TEMPERATURE).log_softmax(1).diagonal().mean()
-        return loss
+class _Messages:
+    """Along the graph's edges. A place sends one message (a port) for each of its relations."""
 
-    def _initial_states(self, inputs: Inputs, structure: Structure) -> Tensor:
-        states: Tensor = self.classes(inputs.classes)
-        if self.settings.layers:
-            ports = self.ports(structure.port_relations) * structure.port_degrees.log1p()[:, None]
-            states = states.index_add(0, structure.port_entities, ports)
-        for name, (entities, rows) in inputs.modalities.items():
-            states = states.index_add(0, entities, self.modalities[name](rows))
-        if self.settings.identities:
-            # Forgetting who an entity is, now and then, prepares the network for entities that are new.
-            known = torch.rand(len(states), 1, device=states.device) >= 0.1 * self.training
-            states = states + self.identities(inputs.identities) * known
-        return states
+    def __init__(self, subgraphs: Subgraphs, relations: int, operations: Operations) -> None:
+        self._ops, array = operations, operations.array
+        heard, places = subgraphs.senders != NOBODY, subgraphs.entities.shape[1]
+        counts = heard.sum(-1).ravel()
+        receivers = np.arange(len(counts)).repeat(counts)
+        senders = receivers // places * places + subgraphs.senders[heard]
+        ports, port_of = np.unique(senders * relations + subgraphs.edge_relations[heard], return_inverse=True)
+        port_places, port_relations = np.divmod(ports, relations)
+        asked = subgraphs.relations[port_places // places]
+        roles = (port_relations == asked) + 2 * (port_relations == (asked + relations // 2) % relations)
+        self._places, self._kinds = array(port_places), array(port_relations * _ROLES + roles)
+        self._edges = operations.connect(array(port_of), array(receivers), len(ports), len(counts))
+        self._frequencies = array(subgraphs.frequencies[heard][:, None, None])
+        # A weighted mean alone could not count.
+        self._amounts = array(np.log1p(counts, dtype=np.float32)[:, None])
 
-    def _dynamic_weights(self, states: Tensor, structure: Structure) -> Tensor:
+    def dynamic_weights(self, states: Any, settings: Settings) -> Any:
         """The paper's equation 3: (edges, 1, 1)."""
-        unit = functional.normalize(states.detach())[:, None]
-        cosines = structure.edges.dot(unit[structure.port_entities], unit)
-        return self.settings.gamma * structure.frequencies + (1 - self.settings.gamma) * cosines
+        if not settings.dynamic_weights:
+            return 0 * self._frequencies
+        unit = (states * ((states * states).sum(1)[:, None] + 1e-6) ** -0.5)[:, None]
+        cosines = self._edges.dot(self._ops.rows(unit, self._places), unit)
+        return settings.gamma * self._frequencies + (1 - settings.gamma) * cosines
+
+    def pass_on(
+        self, states: Any, weights: Mapping[str, Any], dynamic: Any, settings: Settings
+    ) -> tuple[Any, Any]:
+        """What each place heard, and the attention on each edge."""
+        rows, width, heads = self._ops.rows, settings.width, settings.heads
+        gates = (weights["gates_own"][:, None] + weights["roles"]).reshape(-1, 3, heads, width // heads)
+        sent = (states @ weights["port"][:, half : half + width] for half in (0, width))
+        keys, values = (
+            rows(each, self._places).reshape(-1, heads, width // heads)
+            * rows(gates[:, part] + 1, self._kinds)
+            for part, each in enumerate(sent)
+        )
+        scores = dynamic * weights["gains"]
+        if settings.node_attention:
+            queries = (states @ weights["query"] + 1) * (width // heads) ** -0.5
+            scores = scores + self._edges.dot(keys, queries.reshape(-1, heads, width // heads))
+        attention = self._edges.softmax(scores)
+        heard = self._edges.weighted_sum(values + rows(gates[:, 2], self._kinds), attention)
+        return heard.reshape(-1, width) * self._amounts, attention
 
 
-def _dropout(rows: Tensor, share: float, training: bool) -> Tensor:
-    # On a CPU this is several times faster than torch's own, which draws Bernoulli numbers.
-    return rows * ((torch.rand_like(rows) >= share) / (1 - share)) if training else rows
+class _Pools:
+    """Attention over all places of a group within a query. All pairs would be quadratic."""
+
+    def __init__(self, groups: Array, subgraphs: Subgraphs, operations: Operations) -> None:
+        self._ops, array = operations, operations.array
+        keys = (
+            np.where(subgraphs.entities == NOBODY, -1, groups) * len(groups) + np.arange(len(groups))[:, None]
+        )
+        names, pools = np.unique(keys.ravel(), return_inverse=True)
+        order = np.argsort(pools, kind="stable")
+        self._pools, self._order = array(pools), array(order)
+        self._edges = operations.connect(self._order, array(pools[order]), len(pools), len(names))
+
+    def summaries(self, states: Any, query: Any, projection: Any) -> Any:
+        attention = self._edges.softmax(self._ops.rows(states @ query, self._order)[:, None])
+        return self._ops.rows(
+            self._edges.weighted_sum(states[:, None], attention)[:, 0] @ projection, self._pools
+        )

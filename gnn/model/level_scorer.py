@@ -1,4 +1,4 @@
-"""A Gaussian process from an entity's text and place in the graph to its level."""
+"""A Gaussian process from an entity's text, chart and place in the graph to its level."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,12 +6,13 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from gnn.data.graph import NO_LEVEL, Array
-from gnn.data.similarity import unit_rows
+from gnn.data.charts import SIZES, WHOLE, WORDS, parts_of
+from gnn.data.graph import NO_LEVEL, Array, Graph
+from gnn.data.similarity import centred, unit_rows
 from gnn.data.splitting import lots
 from gnn.model.adjacency import Adjacency
 
-KERNELS = 6
+KERNELS = 8
 # The process is dense, so it reads this many levels at most, and weighs its kernels on fewer.
 _EXAMPLES = 2048
 _EXAMPLES_TO_WEIGH = 768
@@ -67,17 +68,15 @@ class _Likeness:
         labelled = np.flatnonzero(graph.levels != NO_LEVEL)
         self.examples = labelled[np.argsort(lots(f"level {graph.ids[n]}" for n in labelled))[:_EXAMPLES]]
         self.levels = graph.levels[self.examples]
-        styles = np.full(graph.size, -1)
-        members, _, named = graph.edges[graph.edges[:, 1] == graph.style_relation].T
-        styles[members] = named
-        self._groups = np.unique(graph.classes * (graph.size + 1) + styles, return_inverse=True)[1]
+        self._groups = np.unique(graph.classes * (graph.size + 1) + graph.styles(), return_inverse=True)[1]
         texts = graph.modalities.get("text", np.zeros((graph.size, 1), np.float32))
-        self._texts = unit_rows(_centred(texts, graph.classes))
+        self._texts = unit_rows(centred(texts, graph.classes))
         # What sets a figure apart within its style means the same in other styles: "Reverse", "Spin".
-        self._texts_in_style = unit_rows(_centred(texts, self._groups))
-        degrees = _centred(np.log1p(adjacency.degrees.T), self._groups)
+        self._texts_in_style = unit_rows(centred(texts, self._groups))
+        degrees = centred(np.log1p(adjacency.degrees.T), self._groups)
         spread = np.square(degrees[self.examples]).sum() / max(len(self.examples), 1)
         self._degrees = degrees / np.sqrt(spread + 1e-3)
+        self._chart_words, self._chart_sizes, self._chart_of = _chart_rows(graph, self._groups)
         heads, relations, tails = adjacency.edges.T
         self._facts = _unit_sets(
             heads, np.unique(relations * graph.size + tails, return_inverse=True)[1], graph.size
@@ -92,6 +91,10 @@ class _Likeness:
         )
         facts, circles = ((each[rows] @ each[columns].T).toarray() for each in (self._facts, self._circles))
         halves = np.square(self._degrees).sum(1) / 2
+        charts = self._chart_of[rows], self._chart_of[columns]
+        words, sizes = (
+            each[charts[0]] @ each[charts[1]].T for each in (self._chart_words, self._chart_sizes)
+        )
         return np.stack(
             [
                 texts,
@@ -100,8 +103,21 @@ class _Likeness:
                 facts**3,
                 circles,
                 self._groups[rows, None] == self._groups[columns],
+                words,
+                sizes,
             ]
         )
+
+
+def _chart_rows(graph: Graph, groups: Array) -> tuple[Array, Array, Array]:
+    """What sets each chart's words and sizes apart in its style, then an empty row; each entity's row."""
+    whole, row_of = parts_of(graph.charts)[:, WHOLE], np.full(graph.size, -1)
+    row_of[graph.charted] = np.arange(len(whole))
+    if len(whole):
+        whole = centred(whole, groups[graph.charted])
+        whole[:, SIZES] /= np.linalg.norm(whole[:, SIZES], axis=0) / np.sqrt(len(whole) / SIZES.stop) + 1e-3
+    whole = np.pad(whole, ((0, 1), (0, 0)))
+    return unit_rows(whole[:, WORDS]), whole[:, SIZES], row_of
 
 
 def train_level_scorer(adjacency: Adjacency) -> LevelScorer:
@@ -155,12 +171,6 @@ def _readout(estimates: Array, known: Array) -> Array:
 
 def _with_ones(estimates: Array) -> Array:
     return np.hstack([estimates, np.ones((len(estimates), 1))])
-
-
-def _centred(rows: Array, groups: Array) -> Array:
-    members = sparse.csr_array((np.ones(len(groups), np.float32), (groups, np.arange(len(groups)))))
-    centred: Array = rows - (members @ rows / members.sum(1).clip(min=1)[:, None])[groups]
-    return centred
 
 
 def _unit_sets(rows: Array, members: Array, size: int) -> sparse.csr_array:

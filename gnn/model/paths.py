@@ -78,7 +78,8 @@ def mine_rules(adjacency: Adjacency, count: int, random: np.random.Generator) ->
 
 def rule_codes(rules: Array, adjacency: Adjacency) -> Array:
     """One integer for each rule."""
-    codes: Array = (rules + 1) @ (len(adjacency.degrees) + 1) ** np.arange(LENGTH)
+    base = len(adjacency.degrees) + 1
+    codes: Array = rules[..., 0] + base * (rules[..., 1] + base * rules[..., 2])
     return codes
 
 

@@ -1,79 +1,62 @@
-"""The three operations that message passing is written on, from DGL's fused kernels or from plain torch."""
+"""What the network is written on, so that the same lines train in torch and serve in numpy.
 
-import os
-from functools import cache
-from importlib.util import find_spec
-from typing import Any, Protocol
+Serving does without torch, whose import takes seconds and whose calls are slow for one query.
+"""
 
-import torch
-from torch import Tensor
+from collections.abc import Callable
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+from scipy import sparse
+
+from gnn.data.graph import Array
 
 
 class Edges(Protocol):
-    """Edges from one set of rows (sources) to another (targets)."""
+    """Edges from one set of rows (sources) to another (targets), in the order of their targets."""
 
-    def dot(self, of_sources: Tensor, of_targets: Tensor) -> Tensor:
+    def dot(self, of_sources: Any, of_targets: Any) -> Any:
         """(sources, heads, width) and (targets, heads, width) give (edges, heads, 1)."""
 
-    def softmax(self, scores: Tensor) -> Tensor:
+    def softmax(self, scores: Any) -> Any:
         """(edges, heads, 1), normalised over the edges into each target."""
 
-    def weighted_sum(self, of_sources: Tensor, weights: Tensor) -> Tensor:
+    def weighted_sum(self, of_sources: Any, weights: Any) -> Any:
         """(sources, heads, width) and (edges, heads, 1) give (targets, heads, width)."""
 
 
-class DglEdges:
-    def __init__(self, sources: Tensor, targets: Tensor, source_count: int, target_count: int) -> None:
-        self._ops = load_dgl().ops
-        self._block = load_dgl().create_block((sources, targets), source_count, target_count)
+class Operations(NamedTuple):
+    array: Callable[[Array], Any]
+    rows: Callable[[Any, Any], Any]  # of a table, by an index
+    relu: Callable[[Any], Any]
+    connect: Callable[[Any, Any, int, int], Edges]  # sources, targets, and how many rows each side has
 
-    def dot(self, of_sources: Tensor, of_targets: Tensor) -> Tensor:
-        products: Tensor = self._ops.u_dot_v(self._block, of_sources, of_targets)
-        return products
 
-    def softmax(self, scores: Tensor) -> Tensor:
-        weights: Tensor = self._ops.edge_softmax(self._block, scores)
+class NumpyEdges:
+    def __init__(self, sources: Array, targets: Array, source_count: int, target_count: int) -> None:
+        self._sources, self._targets, self._shape = sources, targets, (target_count, source_count)
+        counts = np.bincount(targets, minlength=target_count)
+        self._bounds = np.append(0, counts.cumsum())
+        self._firsts, self._counts = self._bounds[:-1][counts > 0], counts[counts > 0]
+
+    def dot(self, of_sources: Array, of_targets: Array) -> Array:
+        products: Array = np.einsum("ehw,ehw->eh", of_sources[self._sources], of_targets[self._targets])
+        return products[..., None]
+
+    def softmax(self, scores: Array) -> Array:
+        powers = np.exp(scores - np.maximum.reduceat(scores, self._firsts).repeat(self._counts, 0))
+        weights: Array = powers / np.add.reduceat(powers, self._firsts).repeat(self._counts, 0)
         return weights
 
-    def weighted_sum(self, of_sources: Tensor, weights: Tensor) -> Tensor:
-        sums: Tensor = self._ops.u_mul_e_sum(self._block, of_sources, weights)
-        return sums
+    def weighted_sum(self, of_sources: Array, weights: Array) -> Array:
+        sums = [
+            sparse.csr_array((weights[:, head, 0], self._sources, self._bounds), self._shape)
+            @ of_sources[:, head]
+            for head in range(of_sources.shape[1])
+        ]
+        return np.stack(sums, 1)
 
 
-class TorchEdges:
-    def __init__(self, sources: Tensor, targets: Tensor, source_count: int, target_count: int) -> None:
-        self._sources, self._targets, self._target_count = sources, targets, target_count
-
-    def dot(self, of_sources: Tensor, of_targets: Tensor) -> Tensor:
-        products = of_sources.index_select(0, self._sources) * of_targets.index_select(0, self._targets)
-        return products.sum(-1, keepdim=True)
-
-    def softmax(self, scores: Tensor) -> Tensor:
-        index = self._targets[:, None, None].expand_as(scores)
-        peaks = self._zeros(scores).scatter_reduce(0, index, scores.detach(), "amax", include_self=False)
-        powers = (scores - peaks[self._targets]).exp()
-        return powers / self._sum(powers).index_select(0, self._targets)
-
-    def weighted_sum(self, of_sources: Tensor, weights: Tensor) -> Tensor:
-        return self._sum(of_sources.index_select(0, self._sources) * weights)
-
-    def _sum(self, of_edges: Tensor) -> Tensor:
-        return self._zeros(of_edges).index_add(0, self._targets, of_edges)
-
-    def _zeros(self, like: Tensor) -> Tensor:
-        return like.new_zeros(self._target_count, *like.shape[1:])
-
-
-def connect(sources: Tensor, targets: Tensor, source_count: int, target_count: int) -> Edges:
-    """DGL's wheels are for the CPU and for Python 3.11 only."""
-    fused = sources.device == torch.device("cpu") and len(sources) and find_spec("dgl")
-    return (DglEdges if fused else TorchEdges)(sources, targets, source_count, target_count)
-
-
-@cache
-def load_dgl() -> Any:
-    # Unset, DGL prints a notice and writes a file in the user's home.
-    os.environ["DGLBACKEND"] = "pytorch"
-    import dgl
-
-    return dgl
+NUMPY = Operations(
+    np.asarray, lambda table, index: table[index], lambda rows: np.maximum(rows, 0), NumpyEdges
+)

@@ -7,10 +7,12 @@ import numpy as np
 
 from gnn.data.graph import Array, Graph
 from gnn.model.adjacency import Adjacency
+from runtime.progress import task
 
 # From a relation and some heads to (heads, entities).
 Scores = Callable[[int, Array], Array]
-_PAIRS_A_BATCH = 2**18
+_PAIRS_A_BATCH = 2**20
+_QUERIES_A_BATCH = 128
 
 
 @dataclass(frozen=True)
@@ -34,8 +36,13 @@ class Queries:
 
 def in_batches(queries: Array, graph: Graph) -> list[Array]:
     """Few enough at a time to hold the evidence for every entity."""
-    size = max(1, _PAIRS_A_BATCH // graph.size)
+    size = min(max(1, _PAIRS_A_BATCH // graph.size), _QUERIES_A_BATCH)
     return [queries[start : start + size] for start in range(0, len(queries), size)]
+
+
+def in_pairs(relations: Array, graph: Graph) -> list[int]:
+    """Each once, and next to its reverse, with which it shares much of its evidence."""
+    return sorted(np.unique(relations).tolist(), key=lambda relation: relation % len(graph.relations))
 
 
 def with_edges(graph: Graph, *more: Array) -> Adjacency:
@@ -47,8 +54,9 @@ def queries_for(edges: Array, known: Adjacency) -> Iterator[Queries]:
     """`known` holds every true edge, `edges` included: no true tail is a rival."""
     graph = known.graph
     directed = graph.both_ways(edges)
-    for relation in np.unique(directed[:, 1]).tolist():
-        for rows in in_batches(np.flatnonzero(directed[:, 1] == relation), graph):
+    for relation in in_pairs(directed[:, 1], graph):
+        asked = np.flatnonzero(directed[:, 1] == relation)
+        for rows in in_batches(asked[np.argsort(directed[asked, 0])], graph):
             heads, _, tails = directed[rows].T
             rivals = graph.allowed_tails(relation, heads) & ~known.linked(relation, heads)
             yield Queries(relation, rows, heads, tails, rivals)
@@ -57,8 +65,11 @@ def queries_for(edges: Array, known: Adjacency) -> Iterator[Queries]:
 def rank_edges(scores: Scores, edges: Array, known: Adjacency) -> Array:
     """(2 x edges,): the rank of each tail, then of each head."""
     ranks = np.zeros(2 * len(edges))
-    for queries in queries_for(edges, known):
-        ranks[queries.rows] = queries.ranks(scores(queries.relation, queries.heads))
+    with task("Ranking", len(ranks)) as progress:
+        for queries in queries_for(edges, known):
+            heads, head_of = np.unique(queries.heads, return_inverse=True)
+            ranks[queries.rows] = queries.ranks(scores(queries.relation, heads)[head_of])
+            progress.advance(len(queries.rows))
     return ranks
 
 

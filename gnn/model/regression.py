@@ -50,14 +50,20 @@ class RelationRegression:
 
     def estimates(self, heads: Array, candidates: Array) -> Array:
         """(heads, candidates, 3): by the head's edges, by the tail's, and whether both are in the core."""
-        precision, places = self._regression.precision, self._regression.places
-        heads, candidates = places[heads], places[candidates]
+        places = self._regression.places
+        covered = np.maximum(places[heads, None], places[candidates]) < len(self._regression.core)
+        both = (np.take_along_axis(each, places[candidates], 1) for each in self._from_both_ends(heads))
+        return np.stack([*both, covered], -1)
+
+    def of_core(self, heads: Array) -> Array:
+        """(heads, core): the sum of the two estimates."""
+        total: Array = np.add(*self._from_both_ends(heads))[:, :-1]
+        return total
+
+    def _from_both_ends(self, heads: Array) -> tuple[Array, Array]:
+        precision, heads = self._regression.precision, self._regression.places[heads]
         from_heads = (self._reversed @ precision[heads].T).T * self._tail_scales
-        from_tails = self._edges[heads] @ precision * self._head_scales[heads, None]
-        covered = np.maximum(heads[:, None], candidates) < len(precision) - 1
-        return np.stack(
-            [*(np.take_along_axis(each, candidates, 1) for each in (from_heads, from_tails)), covered], -1
-        )
+        return from_heads, self._edges[heads] @ precision * self._head_scales[heads, None]
 
     def _scales(self, edges: sparse.csr_array) -> Array:
         """What turns the fit of each row into a leave-one-out estimate."""

@@ -1,138 +1,112 @@
-"""A trained model applied to one graph. It needs numpy and scipy only."""
+"""A trained network applied to one graph. It needs numpy and scipy only."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit, log_softmax, softmax
+from scipy.special import expit
 
 from gnn.data.graph import Array, Graph
 from gnn.data.splitting import EDGE_SHARE
 from gnn.model.adjacency import Adjacency
-from gnn.model.embeddings import Embeddings
-from gnn.model.evidence import Evidence
-from gnn.model.level_scorer import LevelEvidence, LevelScorer
-from gnn.model.path_scorer import PathScorer
+from gnn.model.dra_gcn import DraGcn, Output, with_summaries
+from gnn.model.evidence import Walks
+from gnn.model.subgraphs import FIRST_CANDIDATE, NOBODY, SubgraphFinder, Subgraphs
+from gnn.model.trained import USUAL_SIGN_WEIGHTS, Network
 
-_EVIDENCE_KEPT = 24
 _SUREST = 0.99
 _IMPOSSIBLE = -1e4
+_KNOWN_TAILS_SCORED = 256
 
 
-@dataclass(frozen=True)
-class Calibration:
-    """Fitted on validation data. The defaults serve a graph that is too small to have any."""
+class Reading(NamedTuple):
+    """One pass of the network over the subgraphs of some heads."""
 
-    embedding_weight: float = 0.2
-    path_weight: float = 0.7
-    embedding_level_weight: float = 0.05
-    level_weight: float = 1.0
-    # From `LinkScorer.signs` to the log-odds that a link is missing.
-    sign_weights: Sequence[float] = (1.0, 1.0, 0.0, 0.0, 0.0)
+    relation: int
+    heads: Array
+    subgraphs: Subgraphs
+    output: Output
+    walks: Walks
+    promise: Array
 
+    @property
+    def candidates(self) -> Array:
+        return self.subgraphs.entities[:, FIRST_CANDIDATE:]
 
-class PathEvidence:
-    """The path scorer applied to one graph."""
-
-    def __init__(self, graph: Graph, paths: PathScorer) -> None:
-        self.graph = graph
-        self.paths = paths
-        self._evidence: dict[int, Evidence] = {}
-
-    @cached_property
-    def adjacency(self) -> Adjacency:
-        return Adjacency(self.graph)
-
-    def scores(self, relation: int, heads: Array) -> Array:
-        """(heads, entities), with 0 for tails of a class that the relation cannot reach."""
-        evidence = self._evidence.get(relation)
-        if evidence is None:
-            if len(self._evidence) >= _EVIDENCE_KEPT:
-                self._evidence.clear()
-            evidence = self._evidence[relation] = Evidence(
-                self.adjacency, relation, self.paths.rules[relation]
-            )
-        tails = np.flatnonzero(self.graph.allowed_tails(relation, heads).any(0))
-        features = evidence.features(heads, evidence.walks(heads), np.tile(tails, (len(heads), 1)))
-        scores = np.zeros((len(heads), self.graph.size), np.float32)
-        scores[:, tails] = self.paths.scores(relation, features)
-        return scores
+    @property
+    def scores(self) -> Array:
+        return np.where(self.candidates == NOBODY, _IMPOSSIBLE, self.output.scores[:, FIRST_CANDIDATE:])
 
 
 class LinkScorer:
     def __init__(
-        self,
-        graph: Graph,
-        embeddings: Embeddings,
-        paths: PathScorer,
-        levels: LevelScorer,
-        calibration: Calibration,
+        self, graph: Graph, network: Network, sign_weights: Sequence[float] = USUAL_SIGN_WEIGHTS
     ) -> None:
-        self.graph = graph
-        self.embeddings = embeddings
-        self.paths = paths
-        self.levels = levels
-        self.calibration = calibration
-        self._evidence = PathEvidence(graph, paths)
+        self.graph, self.network, self._sign_weights = graph, network, np.array(sign_weights)
+        self._finder = SubgraphFinder(graph, network.rules, network.settings.candidates)
+        self._dra_gcn = DraGcn(network.weights, network.settings)
+        self.expected_missing = cache(self._expected_missing)
 
     @property
     def adjacency(self) -> Adjacency:
-        return self._evidence.adjacency
+        return self._finder.adjacency
 
-    def path_scores(self, relation: int, heads: Array) -> Array:
-        return self._evidence.scores(relation, heads)
+    def read(self, relation: int, heads: Array) -> Reading:
+        subgraphs, walks, promise = self._finder.around(relation, heads)
+        features = with_summaries(subgraphs.features, self.network.confidences[relation])
+        subgraphs = replace(subgraphs, features=features)
+        return Reading(relation, heads, subgraphs, self._dra_gcn(subgraphs), walks, promise)
 
     def scores(self, relation: int, heads: Array) -> Array:
-        """(heads, entities): logits."""
-        return self.blend(self.embeddings.scores(relation, heads), self.path_scores(relation, heads))
+        """(heads, entities), for ranking new tails. After the candidates, they go by their promise."""
+        reading = self.read(relation, heads)
+        return _placed(reading.promise + _IMPOSSIBLE, reading.candidates, reading.scores)
 
-    def blend(self, embedding_scores: Array, path_scores: Array) -> Array:
-        return (
-            self.calibration.embedding_weight * embedding_scores + self.calibration.path_weight * path_scores
-        )
-
-    def probabilities(self, relation: int, heads: Array) -> Array:
+    def probabilities(self, reading: Reading) -> Array:
         """(heads, entities). For an edge that the graph lacks, the chance that it is missing and not false.
 
         For an edge that it has, the chance that the model would pick it before all that it lacks.
         """
-        signs = self.signs(relation, heads)
-        missing = expit(signs @ self.calibration.sign_weights).clip(max=_SUREST)
-        chances: Array = np.where(self.adjacency.linked(relation, heads), expit(signs[..., 0]), missing)
-        return chances * self.graph.allowed_tails(relation, heads)
-
-    def signs(self, relation: int, heads: Array) -> Array:
-        """(heads, entities, 5): the logs of a tail's share of what the head lacks and of how much it lacks;
-        the tail's lead over the usual tail and over those that the head has; and 1."""
-        allowed, linked = self.graph.allowed_tails(relation, heads), self.adjacency.linked(relation, heads)
-        scores = self.scores(relation, heads).astype(np.float64)
-        lacked = np.where(allowed & ~linked, scores, _IMPOSSIBLE)
-        total = lacked[:, :1] - log_softmax(lacked, 1)[:, :1]
-        usual, own = (
-            (scores * some).sum(1, keepdims=True) / some.sum(1, keepdims=True).clip(min=1)
-            for some in (allowed, linked)
+        signs, tails, leads = self.signs(reading)
+        missing = expit(signs @ self._sign_weights).clip(max=_SUREST)
+        return _placed(
+            _placed(np.zeros(reading.promise.shape), reading.candidates, missing), tails, expit(leads)
         )
-        missing = np.log(self.expected_missing(relation, heads))[:, None]
-        signs = (scores - total, missing, scores - usual, (scores - own) * linked.any(1, keepdims=True), 1)
-        return np.stack(np.broadcast_arrays(*signs), -1)
 
-    def level_scores(self, entities: Array) -> Array:
-        """(entities, levels, 2): DRA-GCN's logits, and the level scorer's."""
-        return np.stack([self.embeddings.levels[entities], self._level_evidence.scores(entities)], -1)
+    def signs(self, reading: Reading) -> tuple[Array, Array, Array]:
+        """The candidates' signs; the tails that the heads have, and their leads over all candidates.
 
-    def level_probabilities(self, entities: Array) -> Array:
-        """(entities, levels)"""
-        weights = [self.calibration.embedding_level_weight, self.calibration.level_weight]
-        shares: Array = softmax(self.level_scores(entities) @ weights, 1)
-        return shares
+        The signs are the logs of a candidate's share of what the head lacks and of how much it lacks; its
+        lead over the usual candidate and over the tails that the head has; and 1.
+        """
+        relation, heads = reading.relation, reading.heads
+        scores, (tails, own_scores) = reading.scores, self._known_tails(relation, heads, reading.walks)
+        total = np.logaddexp.reduce(scores, 1, keepdims=True)
+        usual, own = (
+            (values * (some != NOBODY)).sum(1, keepdims=True)
+            / (some != NOBODY).sum(1, keepdims=True).clip(min=1)
+            for some, values in ((reading.candidates, scores), (tails, own_scores))
+        )
+        missing = np.log(self.expected_missing(relation)[heads, None])
+        signs = (scores - total, missing, scores - usual, (scores - own) * (tails[:, :1] != NOBODY), 1)
+        return np.stack(np.broadcast_arrays(*signs), -1), tails, own_scores - total
 
-    @cached_property
-    def _level_evidence(self) -> LevelEvidence:
-        return LevelEvidence(self.adjacency, self.levels)
+    def _known_tails(self, relation: int, heads: Array, walks: Walks) -> tuple[Array, Array]:
+        """Scored before any message, which would tell them that they are known."""
+        own = self.adjacency.matrix(relation)
+        firsts, counts = own.indptr[heads, None], (own.indptr[heads + 1] - own.indptr[heads])[:, None]
+        turns = np.arange(np.clip(counts.max(), 1, _KNOWN_TAILS_SCORED))
+        tails = np.full((len(heads), len(turns)), NOBODY)
+        tails[turns < counts] = own.indices[(firsts + turns)[turns < counts]]
+        features = self._finder.evidence(relation).features(heads, walks, tails.clip(min=0))
+        features = with_summaries(features, self.network.confidences[relation])
+        states = self._dra_gcn.first_states(np.full(len(heads), relation), features)
+        return tails, states @ self.network.weights["score"]
 
-    def expected_missing(self, relation: int, heads: Array) -> Array:
-        """How many edges each head lacks, if the graph lacks EDGE_SHARE of the true ones.
+    def _expected_missing(self, relation: int) -> Array:
+        """How many edges each entity lacks, if the graph lacks EDGE_SHARE of the true ones.
 
         Good-Turing: a head with k edges is short of one as often as others of its kind have k + 1.
         """
@@ -141,10 +115,19 @@ class LinkScorer:
         np.add.at(heads_with, (kinds, degrees), 1)
         # Counting heads with at least k edges smooths the thin end of the histogram.
         at_least = heads_with[:, ::-1].cumsum(1)[:, ::-1]
-        own, degree = kinds[heads], degrees[heads]
-        peers = np.where(degree > 0, at_least[own, degree], heads_with[own, 0])
+        peers = np.where(degrees > 0, at_least[kinds, degrees], heads_with[kinds, 0])
         missing = (
-            EDGE_SHARE / (1 - EDGE_SHARE) * (degree + 1) * (at_least[own, degree + 1] + 0.5) / (peers + 0.5)
+            EDGE_SHARE
+            / (1 - EDGE_SHARE)
+            * (degrees + 1)
+            * (at_least[kinds, degrees + 1] + 0.5)
+            / (peers + 0.5)
         )
-        expected: Array = np.where(degree > 0, missing, missing.clip(max=1))
+        expected: Array = np.where(degrees > 0, missing, missing.clip(max=1))
         return expected
+
+
+def _placed(table: Array, entities: Array, values: Array) -> Array:
+    rows, places = np.nonzero(entities != NOBODY)
+    table[rows, entities[rows, places]] = values[rows, places]
+    return table

@@ -7,33 +7,31 @@ from dataclasses import dataclass
 class Settings:
     seed: int = 0
 
-    # DRA-GCN
-    width: int = 64
+    # The network
+    rules: int = 32  # for each relation and direction
+    candidates: int = 64
+    width: int = 32
     layers: int = 2
-    heads: int = 4
-    dropout: float = 0.3
-    # A learned vector for each entity. Turn it off for a model that will only meet other entities.
-    identities: bool = True
+    heads: int = 2
+    messages: bool = True
     dynamic_weights: bool = True
     node_attention: bool = True
     style_attention: bool = True
     global_attention: bool = True
     gamma: float = 0.6  # counts against similarity, in an edge's dynamic weight
-    link_share: float = 0.7  # the paper's lambda: links against levels, in the loss
-    alignment: float = 0.1  # the paper's beta
-    hide_targets: bool = True
-    learning_rate: float = 0.01
-    weight_decay: float = 0.5
-    epochs: int = 40
-    batches_a_step: int = 1  # whose gradients are averaged; workers share them out
-    messages: int = 1_200_000  # a batch's most; a graph with more samples its neighbours
-    patience: int = 6  # validations without a gain
 
-    # The path scorer
-    rules: int = 32  # for each relation and direction
-    path_width: int = 32
-    path_steps: int = 400
-    path_dropout: float = 0.2
-    path_decay: float = 0.3
+    # Its training
+    epochs: int = 20
+    edges_an_epoch: int = 3000  # at most, however large the graph
+    passes: float = 1.5  # over an epoch's queries
+    batch: int = 64
+    batches_a_step: int = 1  # whose gradients are averaged; workers share them out
+    # Hide all edges between two entities together, for a benchmark that was split that way.
+    hide_pairs: bool = False
+    learning_rate: float = 0.015
+    # These three suit a graph of up to 4,000 edges. A larger one is harder to learn by heart, and gets less.
+    dropout: float = 0.2
+    weight_decay: float = 0.3
     own_decay: float = 3.0  # of the weights that belong to one relation
-    path_queries: int = 12_000  # at most, however large the graph
+
+    alignment_steps: int = 300

@@ -1,36 +1,27 @@
-"""The whole model: DRA-GCN, the path and level scorers, and the weights that join them."""
+"""What training leaves, as plain data. It holds nothing of single entities, so it serves any graph."""
 
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import dataclass
 
-from gnn.data.graph import Graph
-from gnn.model.encoder import Encoder
-from gnn.model.inputs import Shape
+from gnn.data.graph import Array
 from gnn.model.level_scorer import LevelScorer
-from gnn.model.model_file import Published
-from gnn.model.path_scorer import PathScorer
-from gnn.model.scorer import Calibration, LinkScorer
 from gnn.model.settings import Settings
+
+# From `LinkScorer.signs` to the log-odds that a link is missing, for a graph too small to validate on.
+USUAL_SIGN_WEIGHTS = (1.0, 1.0, 0.0, 0.0, 0.0)
+
+
+@dataclass(frozen=True)
+class Network:
+    settings: Settings
+    rules: Array  # (2 x relations, rules, steps)
+    confidences: Array  # (2 x relations, rules)
+    weights: dict[str, Array]
 
 
 @dataclass(frozen=True)
 class Model:
-    encoder: Encoder
-    paths: PathScorer
+    network: Network
+    sign_weights: tuple[float, ...]
     levels: LevelScorer
-    calibration: Calibration
-
-    def on(self, graph: Graph) -> LinkScorer:
-        """`graph` has the same relations as the one trained on, and any entities and edges."""
-        return LinkScorer(graph, self.encoder.embed(graph), self.paths, self.levels, self.calibration)
-
-    def published_on(self, graph: Graph, report: dict[str, Any], fingerprint: str) -> Published:
-        encoder = asdict(self.encoder)
-        return Published(self.on(graph), encoder.pop("weights"), encoder, report, fingerprint)
-
-    @classmethod
-    def of(cls, published: Published) -> "Model":
-        about = published.encoder
-        settings, shape = Settings(**about["settings"]), Shape(**about["shape"])
-        encoder = Encoder(settings, shape, about["ids"], published.weights, about["epochs"])
-        return cls(encoder, published.scorer.paths, published.scorer.levels, published.scorer.calibration)
+    # "text.weight", "text.bias" and so on, into the space where modalities are aligned.
+    projections: dict[str, Array]

@@ -2,26 +2,32 @@
 
 import numpy as np
 
+from gnn.data.graph import Array
 from gnn.model.paths import NO_STEP, paths_between, rule_codes
-from gnn.model.scorer import LinkScorer
+from gnn.model.scorer import LinkScorer, Reading
+from gnn.model.subgraphs import FIRST_CANDIDATE, NOBODY
 
 _FAN_OUT = 128
+# An edge that sent no message still counted in the tail's evidence.
+_UNHEARD = 0.05
 
 
 def strongest_paths(
-    scorer: LinkScorer, head: int, relation: int, tail: int, limit: int
+    scorer: LinkScorer, reading: Reading, tail: int, limit: int
 ) -> list[list[tuple[int, int, int]]]:
-    """The likeliest path of each rule that the path scorer uses. Edges point as they are stored.
+    """A path for each of the weightiest rules, in a `reading` of one head. Edges point as they are stored.
 
-    A rule comes first when it is sure and many paths follow it.
+    A path weighs much when its rule is sure, many paths follow that, and the tail attended to its last edge.
     """
-    adjacency, relations = scorer.adjacency, len(scorer.graph.relations)
-    paths = paths_between(adjacency, np.array([head]), np.array([tail]), _FAN_OUT)
-    matches = rule_codes(paths.rules, adjacency)[:, None] == rule_codes(
-        scorer.paths.rules[relation], adjacency
+    adjacency, network, relations = scorer.adjacency, scorer.network, len(scorer.graph.relations)
+    relation, heads = reading.relation, reading.heads
+    paths = paths_between(adjacency, heads, np.array([tail]), _FAN_OUT)
+    used, rules = np.nonzero(
+        rule_codes(paths.rules, adjacency)[:, None] == rule_codes(network.rules[relation], adjacency)
     )
-    used, rules = np.nonzero(matches)
-    strengths = scorer.paths.confidences[relation, rules] * np.sqrt(np.bincount(rules)[rules])
+    last_edges = paths.edges[used, (paths.rules[used] != NO_STEP).sum(1) - 1]
+    strengths = network.confidences[relation, rules] * np.sqrt(np.bincount(rules)[rules])
+    strengths = strengths * (_UNHEARD + attention_on(reading, tail, last_edges))
     order = np.lexsort((-paths.chances(adjacency)[used], -strengths))
     _, firsts = np.unique(rules[order], return_index=True)
     return [
@@ -32,3 +38,15 @@ def strongest_paths(
         ]
         for path in paths.edges[used[order[np.sort(firsts)[:limit]]]].tolist()
     ]
+
+
+def attention_on(reading: Reading, tail: int, edges: Array) -> Array:
+    """The share of a candidate's attention, over all layers and heads, that each edge into it had."""
+    subgraphs, shares = reading.subgraphs, np.zeros(reading.subgraphs.senders.shape)
+    if reading.output.attention:
+        shares[subgraphs.senders != NOBODY] = np.mean(reading.output.attention, (0, 2, 3))
+    place = FIRST_CANDIDATE + np.flatnonzero(reading.candidates[0] == tail)
+    senders = subgraphs.entities[0, subgraphs.senders[0, place].ravel()]
+    heard = (edges[:, :1] == senders) & (edges[:, 1:2] == subgraphs.edge_relations[0, place].ravel())
+    attention: Array = heard @ shares[0, place].ravel()
+    return attention

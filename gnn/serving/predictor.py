@@ -1,14 +1,18 @@
-"""Questions to the published model, by entity id. Only `Predictor.on` imports torch."""
+"""Questions to the published model, by entity id."""
 
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
 
 import numpy as np
+from scipy.special import softmax
 
 from gnn.data.graph import Array, Graph
-from gnn.data.similarity import unit_rows
-from gnn.model.model_file import Published, model_path, read_model
+from gnn.data.similarity import centred, unit_rows
+from gnn.model.level_scorer import LevelEvidence
+from gnn.model.model_file import model_path, read_model
 from gnn.model.ranking import in_batches
+from gnn.model.scorer import LinkScorer, Reading
+from gnn.model.trained import Model
 from gnn.serving.explanations import strongest_paths
 from gnn.serving.retrieval import Retrieval
 from kg.ontology import Relation
@@ -18,28 +22,27 @@ from runtime.workspace import Workspace
 # Head id, relation, tail id: always in the direction in which the graph holds the edge.
 Edge = tuple[str, Relation, str]
 _NUMBERS_CACHED = 10_000_000
+_READINGS_CACHED = 32
 _NEGLIGIBLE = 0.001
 # An edge is seldom this much likelier than the number of edges that its head is expected to lack.
 _LIKELIER_AT_MOST = 4
 
 
 class Predictor:
-    def __init__(self, published: Published) -> None:
-        self._published = published
-        self._scorer = scorer = published.scorer
-        self._retrieval = Retrieval(scorer.graph, published.weights)
-        self._graph = scorer.graph
-        self._number_of = {key: number for number, key in enumerate(scorer.graph.ids)}
-        self._probabilities = lru_cache(_NUMBERS_CACHED // max(scorer.graph.size, 1000))(self._compute_row)
+    def __init__(self, model: Model, graph: Graph) -> None:
+        self._model, self._graph = model, graph
+        self._scorer = LinkScorer(graph, model.network, model.sign_weights)
+        self._retrieval = Retrieval(graph, model.projections)
+        self._number_of = {key: number for number, key in enumerate(graph.ids)}
+        self._probabilities = lru_cache(_NUMBERS_CACHED // max(graph.size, 1000))(self._compute_row)
         # Unlike whole rows, these are small enough to keep for every move.
         self._likely_tails = lru_cache(50_000)(self._compute_likely_tails)
+        self._reading = lru_cache(_READINGS_CACHED)(self._compute_reading)
         self._paths = lru_cache(20_000)(self._compute_paths)
 
     def on(self, graph: Graph) -> "Predictor":
         """The same weights, reading another graph."""
-        from gnn.model.trained import Model
-
-        return Predictor(Model.of(self._published).published_on(graph, {}, ""))
+        return Predictor(self._model, graph)
 
     def knows(self, entity_id: str) -> bool:
         return entity_id in self._number_of
@@ -73,10 +76,10 @@ class Predictor:
         if not len(self._scorer.adjacency.of(directed)):
             return {}
         heads = np.array([self._number_of[key] for key in head_ids], np.int64)
-        heads = heads[self._scorer.expected_missing(directed, heads) * _LIKELIER_AT_MOST >= at_least]
+        heads = heads[self._scorer.expected_missing(directed)[heads] * _LIKELIER_AT_MOST >= at_least]
         found = {}
         for batch in in_batches(heads, self._graph):
-            chances = self._scorer.probabilities(directed, batch)
+            chances = self._scorer.probabilities(self._scorer.read(directed, batch))
             likely = (chances >= at_least) & (chances > 0) & ~self._scorer.adjacency.linked(directed, batch)
             for row, tail in zip(*np.nonzero(likely), strict=True):
                 if tail != batch[row]:
@@ -94,16 +97,17 @@ class Predictor:
         """The chance of each level rank from 1 up, or None if the graph gives nothing a level."""
         if (self._graph.levels < 0).all():
             return None
-        chances: list[float] = self._scorer.level_probabilities(np.array([self._number_of[entity_id]]))[
-            0
-        ].tolist()
+        logits = self._levels.scores(np.array([self._number_of[entity_id]]))
+        chances: list[float] = softmax(logits[0]).tolist()
         return chances
 
     def similar(self, entity_id: str, candidate_ids: Iterable[str], limit: int) -> dict[str, float]:
-        """The nearest candidates, by the mean cosine of their texts and of their places in the graph."""
+        """The nearest candidates, by the mean cosine of their texts and of the facts that they share."""
         number, candidates = self._number_of[entity_id], self._numbers(candidate_ids)
         row = np.zeros(self._graph.size)
-        row[candidates] = self._likeness[candidates] @ self._likeness[number]
+        facts = self._scorer.adjacency.facts
+        shared = (facts.forward[[number]] @ facts.backward).toarray()[0]
+        row[candidates] = (self._texts[candidates] @ self._texts[number] + shared[candidates]) / 2
         row[number] = 0
         return self._best(row, limit)
 
@@ -136,8 +140,11 @@ class Predictor:
         best = np.argsort(-row, kind="stable")[:limit].tolist()
         return {self._graph.ids[number]: float(row[number]) for number in best if row[number] > 0}
 
+    def _compute_reading(self, head: int, relation: int) -> Reading:
+        return self._scorer.read(relation, np.array([head]))
+
     def _compute_row(self, head: int, relation: int) -> Array:
-        row: Array = self._scorer.probabilities(relation, np.array([head]))[0].astype(np.float32)
+        row: Array = self._scorer.probabilities(self._reading(head, relation))[0].astype(np.float32)
         return row
 
     def _compute_likely_tails(self, head: int, relation: int) -> dict[str, float]:
@@ -148,16 +155,16 @@ class Predictor:
         ids, relations = self._graph.ids, self._graph.relations
         return [
             [(ids[start], Relation(relations[step]), ids[end]) for start, step, end in path]
-            for path in strongest_paths(self._scorer, head, relation, tail, limit)
+            for path in strongest_paths(self._scorer, self._reading(head, relation), tail, limit)
         ]
 
     @cached_property
-    def _likeness(self) -> Array:
-        views = [self._graph.modalities["text"].copy(), self._scorer.embeddings.entities.copy()]
-        for view in views:
-            for entity_class in np.unique(self._graph.classes):
-                view[self._graph.classes == entity_class] -= view[self._graph.classes == entity_class].mean(0)
-        return unit_rows(np.hstack([unit_rows(view) for view in views]))
+    def _levels(self) -> LevelEvidence:
+        return LevelEvidence(self._scorer.adjacency, self._model.levels)
+
+    @cached_property
+    def _texts(self) -> Array:
+        return unit_rows(centred(self._graph.modalities["text"], self._graph.classes))
 
 
 def load_predictor(workspace: Workspace) -> Predictor | None:
@@ -168,4 +175,9 @@ def load_predictor(workspace: Workspace) -> Predictor | None:
     except FileNotFoundError:
         return None
     version = (path, status.st_ino, status.st_mtime_ns, status.st_size)
-    return shared_model("links", lambda: Predictor(read_model(path)), version)
+
+    def load() -> Predictor:
+        published = read_model(path)
+        return Predictor(published.model, published.graph)
+
+    return shared_model("links", load, version)

@@ -14,8 +14,8 @@ _LEAST_RELEVANCE = 0.3
 
 
 class Retrieval:
-    def __init__(self, graph: Graph, weights: dict[str, Array]) -> None:
-        self._graph, self._weights = graph, weights
+    def __init__(self, graph: Graph, projections: dict[str, Array]) -> None:
+        self._graph, self._projections = graph, projections
 
     def shown_by_text(self, text: Array, recordings: Array) -> Array:
         """The mean of two cosines: with what is said of each recording, and with what it shows."""
@@ -56,8 +56,8 @@ class Retrieval:
 
     def _projected(self, modality: str, rows: Array) -> Array:
         """Unit rows; zeros for what is missing, and for a modality that training never met."""
-        weight = self._weights.get(f"modalities.{modality}.weight")
+        weight = self._projections.get(f"{modality}.weight")
         if weight is None or weight.shape[1] != rows.shape[1]:
-            return np.zeros((len(rows), len(self._weights["modalities.text.weight"])), np.float32)
-        projected = rows @ weight.T + self._weights[f"modalities.{modality}.bias"]
+            return np.zeros((len(rows), len(self._projections.get("text.bias", ()))), np.float32)
+        projected = rows @ weight.T + self._projections[f"{modality}.bias"]
         return unit_rows(projected * rows.any(1, keepdims=True))

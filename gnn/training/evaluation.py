@@ -8,10 +8,11 @@ import numpy as np
 
 from gnn.data.benchmark_folder import Benchmark, fingerprint_of, read_benchmark
 from gnn.data.graph import NO_LEVEL, Array, Graph
-from gnn.model.ranking import mean_reciprocal, queries_for, with_edges
+from gnn.model.adjacency import Adjacency
+from gnn.model.level_scorer import LevelEvidence
+from gnn.model.ranking import Scores, mean_reciprocal, rank_edges, with_edges
 from gnn.model.scorer import LinkScorer
 from gnn.model.settings import Settings
-from runtime.progress import task
 from runtime.workspace import Workspace
 
 UNSEEN = "-unseen"
@@ -24,8 +25,6 @@ class Evaluation:
     hits_at_1: float
     hits_at_3: float
     hits_at_10: float
-    dra_gcn_mrr: float
-    paths_mrr: float
     # Over test edges with an end that has fewer than SPARSE_DEGREE training edges, if there are any.
     sparse_mrr: float | None
     level_macro_f1: float | None
@@ -38,7 +37,6 @@ class Evaluation:
         lines = [
             f"MRR {self.mrr:.3f}, Hits@1 {self.hits_at_1:.3f}, Hits@3 {self.hits_at_3:.3f}, "
             f"Hits@10 {self.hits_at_10:.3f} on {self.test_edges:,} test edges, in {self.seconds:.0f} s.",
-            f"MRR of DRA-GCN alone {self.dra_gcn_mrr:.3f}, of the path scorer alone {self.paths_mrr:.3f}.",
         ]
         if self.sparse_mrr is not None:
             lines.append(f"MRR at entities with fewer than {SPARSE_DEGREE} edges {self.sparse_mrr:.3f}.")
@@ -61,13 +59,12 @@ def evaluate_folder(
     training = tested = read_benchmark(train_on or folder, workspace)
     if train_on:
         tested = read_benchmark(folder, workspace, training.graph.relations)
-        settings = replace(settings, identities=False)
 
     from gnn.training.fitting import train_model
 
-    model = train_model(training.graph, training.validation, settings)
-    scorer = model.on(tested.graph)
-    ranks, alone, paths = rank_test_edges(scorer, tested)
+    model = train_model(training.graph, training.validation, suited_to(training, settings))
+    ranks = rank_test_edges(LinkScorer(tested.graph, model.network).scores, tested)
+    levels = LevelEvidence(Adjacency(tested.graph), model.levels)
     sparse = at_sparse_entities(tested.graph, tested.test.edges)
     labelled = np.flatnonzero(tested.test.levels != NO_LEVEL)
     same_levels = tested.graph.level_names == training.graph.level_names
@@ -76,30 +73,26 @@ def evaluate_folder(
         hits_at_1=float((ranks <= 1).mean()),
         hits_at_3=float((ranks <= 3).mean()),
         hits_at_10=float((ranks <= 10).mean()),
-        dra_gcn_mrr=mean_reciprocal(alone),
-        paths_mrr=mean_reciprocal(paths),
         sparse_mrr=mean_reciprocal(ranks[sparse]) if sparse.any() else None,
-        level_macro_f1=macro_f1(scorer.level_probabilities(labelled).argmax(1), tested.test.levels[labelled])
+        level_macro_f1=macro_f1(levels.scores(labelled).argmax(1), tested.test.levels[labelled])
         if same_levels and len(labelled)
         else None,
         test_edges=len(tested.test.edges),
-        epochs=model.encoder.epochs,
+        epochs=settings.epochs,
         seconds=time.monotonic() - started,
         fingerprint=fingerprint_of(folder),
     )
 
 
-def rank_test_edges(scorer: LinkScorer, benchmark: Benchmark) -> Array:
-    """(3, 2 x test edges): ranks by the whole model, by DRA-GCN alone and by the path scorer alone."""
+def suited_to(benchmark: Benchmark, settings: Settings) -> Settings:
+    """Training hides edges pair by pair, if no validation edge has its ends joined by another."""
+    heads, _, tails = benchmark.validation.edges.T
+    return replace(settings, hide_pairs=not len(Adjacency(benchmark.graph).pairs.between(heads, tails)[0]))
+
+
+def rank_test_edges(scores: Scores, benchmark: Benchmark) -> Array:
     edges = benchmark.test.edges
-    ranks = np.zeros((3, 2 * len(edges)))
-    with task("Testing", ranks.shape[1]) as progress:
-        for queries in queries_for(edges, with_edges(benchmark.graph, benchmark.validation.edges, edges)):
-            alone = scorer.embeddings.scores(queries.relation, queries.heads)
-            paths = scorer.path_scores(queries.relation, queries.heads)
-            ranks[:, queries.rows] = [queries.ranks(s) for s in (scorer.blend(alone, paths), alone, paths)]
-            progress.advance(len(queries.rows))
-    return ranks
+    return rank_edges(scores, edges, with_edges(benchmark.graph, benchmark.validation.edges, edges))
 
 
 def at_sparse_entities(graph: Graph, edges: Array) -> Array:

@@ -2,27 +2,23 @@
 
 import hashlib
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
-from typing import TYPE_CHECKING
 
 from filelock import FileLock, Timeout
 
-from gnn.data.export import Scope, export_graph
+from gnn.data.export import Material, Scope, graph_of
 from gnn.data.graph import Array, Graph, HeldOut
 from gnn.data.splitting import affordable, split
 from gnn.model.model_file import Published, model_path, read_model, write_model
 from gnn.model.ranking import mean_reciprocal, rank_edges, with_edges
+from gnn.model.scorer import LinkScorer
 from gnn.model.settings import Settings
-from kg.store import Store
+from gnn.model.trained import Model
 from runtime.errors import BadInputError, UnavailableError
 from runtime.progress import task
 from runtime.workspace import Workspace
-
-if TYPE_CHECKING:
-    # It imports torch, which a run that finds nothing new should not wait for.
-    from gnn.model.trained import Model
 
 
 @dataclass(frozen=True)
@@ -56,7 +52,7 @@ class TrainingReport:
 
 
 def train_workspace(
-    store: Store,
+    library: Callable[[], Material],
     workspace: Workspace,
     settings: Settings | None = None,
     scope: Scope | None = None,
@@ -70,8 +66,9 @@ def train_workspace(
     """
     started, settings = time.monotonic(), settings or Settings()
     with _one_at_a_time(workspace):
-        whole = export_graph(store, workspace)
-        graph = whole if scope in (None, Scope()) else export_graph(store, workspace, scope)
+        material = library()
+        whole = graph_of(material)
+        graph = whole if scope in (None, Scope()) else graph_of(material, scope)
         if not len(graph.edges):
             raise BadInputError(
                 "There are no edges to learn from.",
@@ -84,35 +81,34 @@ def train_workspace(
                 TrainingReport(**served.report), up_to_date=True, seconds=time.monotonic() - started
             )
 
-        from gnn.model.trained import Model
+        # It imports torch, which a run that finds nothing new should not wait for.
         from gnn.training.fitting import train_model
 
         training, validation = split(graph)
         folder = workspace.folder("models", "checkpoints")
-        model = train_model(training, validation, settings, folder / f"{fingerprint}.safetensors", workers)
-        epochs = model.encoder.epochs
+        model = train_model(training, validation, settings, folder / f"{fingerprint}.pt", workers)
         mrr = hits = previous_mrr = None
         if len(validation.edges):
             validation = affordable(validation, training)
             ranks = _validation_ranks(model, training, validation)
             mrr, hits = mean_reciprocal(ranks), float((ranks <= 10).mean())
             if served:
-                previous_mrr = mean_reciprocal(_validation_ranks(Model.of(served), training, validation))
+                previous_mrr = mean_reciprocal(_validation_ranks(served.model, training, validation))
         worse = mrr is not None and previous_mrr is not None and mrr < previous_mrr
         seconds = time.monotonic() - started
         report = TrainingReport(
-            graph.size, len(graph.edges), epochs, mrr, hits, previous_mrr, not worse, seconds
+            graph.size, len(graph.edges), settings.epochs, mrr, hits, previous_mrr, not worse, seconds
         )
-        chosen = Model.of(served) if served and worse else model
-        write_model(model_path(workspace), chosen.published_on(whole, asdict(report), fingerprint))
+        chosen = served.model if served and worse else model
+        write_model(model_path(workspace), Published(chosen, whole, asdict(report), fingerprint))
         for checkpoint in folder.iterdir():
             checkpoint.unlink()
         return report
 
 
-def _validation_ranks(model: "Model", training: Graph, validation: HeldOut) -> Array:
-    with task("Validating"):
-        return rank_edges(model.on(training).scores, validation.edges, with_edges(training, validation.edges))
+def _validation_ranks(model: Model, training: Graph, validation: HeldOut) -> Array:
+    scores = LinkScorer(training, model.network).scores
+    return rank_edges(scores, validation.edges, with_edges(training, validation.edges))
 
 
 def _served(workspace: Workspace) -> Published | None:
@@ -130,6 +126,8 @@ def _fingerprint(graph: Graph, settings: Settings, scope: Scope) -> str:
         graph.classes,
         graph.kinds,
         graph.levels,
+        graph.charted,
+        graph.charts,
         *graph.modalities.values(),
     ):
         digest.update(array.tobytes())

@@ -3,7 +3,7 @@
 import os
 import socket
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
@@ -15,13 +15,13 @@ from torch import Tensor, distributed
 from runtime.errors import UnavailableError
 from runtime.progress import task
 
-# The longest that one worker waits for another, which may be validating.
+# The longest that one worker waits for another, which may be gathering examples.
 _PATIENCE = timedelta(minutes=10)
 
 
 @dataclass(frozen=True)
 class Worker:
-    """Worker 0 is the calling process. It alone validates and saves."""
+    """Worker 0 is the calling process. It alone saves."""
 
     rank: int = 0
     count: int = 1
@@ -37,6 +37,15 @@ class Worker:
                     "Train again with fewer workers.",
                 ) from error
         return values
+
+    def add_gradients(self, weights: Sequence[Tensor]) -> None:
+        """In one call, and the same in every worker, though one had no batch."""
+        gradients = [torch.zeros_like(weight) if weight.grad is None else weight.grad for weight in weights]
+        total = self.add_up(torch.cat([gradient.ravel() for gradient in gradients]))
+        for weight, gradient in zip(
+            weights, torch.split(total, [each.numel() for each in weights]), strict=True
+        ):
+            weight.grad = gradient.view_as(weight)
 
 
 @contextmanager

@@ -6,19 +6,32 @@ every school's own material, it reads in memory with the same weights.
 
 import threading
 from collections.abc import Iterable
+from functools import partial
 
 from cachetools import LRUCache, cached
 
-from gnn.data.export import graph_of, graph_of_styles
+from gnn.data.export import Material, graph_of, graph_of_styles
 from gnn.serving.predictor import Predictor, load_predictor
+from kg.merge.ledger import Ledger
 from kg.read.catalogue import Entry
 from kg.read.snapshot import Snapshot
 from runtime.errors import BadInputError, UnavailableError
-from runtime.workspace import Workspace
+from teach.charts.figures import figures_in
 from teach.services import Services
 
 # Each holds a copy of the library, so there cannot be one for every school.
 _WHOLE_GRAPHS_KEPT = 4
+
+
+def material_of(services: Services, graph: Snapshot | None = None) -> Material:
+    graph = graph or services.graph()
+    # Only the library's entities have pictures, so only its merges matter.
+    return Material(
+        graph,
+        services.workspace,
+        partial(figures_in, graph),
+        lambda: Ledger.read(services.library.store).redirects,
+    )
 
 
 def transition_predictor(services: Services, move: Entry) -> Predictor | None:
@@ -28,7 +41,7 @@ def transition_predictor(services: Services, move: Entry) -> Predictor | None:
         return predictor
     return graph.cached(
         ("predictor", predictor, move.style_ids),
-        lambda: predictor.on(graph_of_styles(graph, services.workspace, move.style_ids)),
+        lambda: predictor.on(graph_of_styles(material_of(services, graph), move.style_ids)),
     )
 
 
@@ -44,15 +57,19 @@ def predictor_knowing(services: Services, entries: Iterable[Entry] = ()) -> Pred
     unchanged = all(predictor.knows(each.id) and not graph.catalogue.is_own(each.id) for each in entries)
     if unchanged and not any(_school_adds_to(graph, styles) for styles in {e.style_ids for e in entries}):
         return predictor
-    predictor = _on_whole_graph(predictor, graph, services.workspace)
+    predictor = _on_whole_graph(predictor, graph, services)
     if not all(predictor.knows(entry.id) for entry in entries):
         raise UnavailableError("The graph changed while the model was reading it.", "Ask again.")
     return predictor
 
 
-@cached(LRUCache(_WHOLE_GRAPHS_KEPT), condition=threading.Condition())
-def _on_whole_graph(predictor: Predictor, graph: Snapshot, workspace: Workspace) -> Predictor:
-    return predictor.on(graph_of(graph, workspace))
+@cached(
+    LRUCache(_WHOLE_GRAPHS_KEPT),
+    key=lambda predictor, graph, _: (predictor, graph),
+    condition=threading.Condition(),
+)
+def _on_whole_graph(predictor: Predictor, graph: Snapshot, services: Services) -> Predictor:
+    return predictor.on(graph_of(material_of(services, graph)))
 
 
 def _school_adds_to(graph: Snapshot, style_ids: tuple[str, ...]) -> bool:

@@ -14,6 +14,7 @@ from PIL import Image, ImageOps
 from gnn.data.pictures import SIDE, add_picture, forget_pictures, has_pictures
 from ingest.youtube.addresses import VIDEO_ID
 from ingest.youtube.video import ID_PREFIX
+from kg.merge.ledger import Ledger
 from kg.ontology import RESOURCE
 from kg.read.catalogue import Catalogue, Entry
 from motion.pose.frames import open_video
@@ -62,7 +63,8 @@ def add_pictures(
     if clear:
         if named is None:
             raise BadInputError("It is not said whose pictures to forget.", "Name an entity.")
-        forget_pictures(services.workspace, named.id)
+        for key in Ledger.read(services.store).redirects.claimed_keys(named.id):
+            forget_pictures(services.workspace, key)
     for file in track(files, "Encoding pictures"):
         try:
             report.count(_add_file(services, named or _shown_in(file, catalogue, style), file))

@@ -8,13 +8,14 @@ from gnn.model.settings import Settings
 from gnn.training.run import TrainingReport, train_workspace
 from kg.ontology import STYLE
 from runtime.errors import BadInputError
+from teach.answers.link_model import material_of
 from teach.answers.predictions import relation_named
 from teach.services import Services
 
 
 def train(
     services: Services,
-    settings: Settings,
+    settings: Settings | None = None,
     *,
     styles: Sequence[str] = (),
     relations: Sequence[str] = (),
@@ -29,4 +30,11 @@ def train(
     style_ids = tuple(sorted(catalogue.find(style, STYLE).id for style in styles))
     scope = Scope(style_ids, tuple(sorted(map(relation_named, relations))), since, until)
     services.remember_hand_made_transitions()
-    return train_workspace(services.store, services.workspace, settings, scope, force=force, workers=workers)
+    return train_workspace(
+        lambda: material_of(services.library),
+        services.workspace,
+        settings,
+        scope,
+        force=force,
+        workers=workers,
+    )

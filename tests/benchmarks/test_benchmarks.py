@@ -2,7 +2,6 @@
 
 import multiprocessing
 import os
-import random
 import shutil
 import subprocess
 import sys
@@ -10,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.workbench import DANCEKG, write_syllabus
+from benchmarks.workbench import DANCEKG
 from tests.benchmarks.running import run_script
 from tests.conftest import empty, need, settings_for
 
@@ -33,8 +32,11 @@ RUNS = [
     "kills",
     "link_prediction {frozen}",
     "link_prediction_ablations {frozen} baselines",
+    "link_prediction_charts {frozen}",
     "link_prediction_levels {frozen}",
     "link_prediction_peer race {frozen} --trial 0",
+    "link_prediction_phrases {aistpp}",
+    "link_prediction_pictures {aistpp}",
     "link_prediction_search {frozen}",
     "link_prediction_speed",
     "load {aistpp} --data {data}",
@@ -96,12 +98,12 @@ def aistpp(shared_data, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def frozen(aistpp, tmp_path_factory, database_servers):
+def frozen(aistpp, shared_data, tmp_path_factory, database_servers):
     folder = tmp_path_factory.mktemp("frozen")
-    write_syllabus(folder / "sheet.csv", 100, random.Random(0))
+    waltz = shared_data / "notes" / "ballroom-guide" / "standard" / "waltz"
     settings = {name: value for name, value in os.environ.items() if not name.startswith("DANCEKG_")}
     settings |= settings_for(empty(database_servers("embedded").address())) | {"DANCEKG_HOME": "home"}
-    for arguments in (["ingest", "syllabus", "sheet.csv"], ["ingest", "aistpp", aistpp], ["freeze", "graph"]):
+    for arguments in (["ingest", "notes", waltz], ["ingest", "aistpp", aistpp], ["freeze", "graph"]):
         subprocess.run([DANCEKG, *arguments], cwd=folder, env=settings, check=True)
     return folder / "graph"
 

@@ -7,7 +7,9 @@ import pytest
 
 from gnn.data.graph import NO_LEVEL, Graph
 from gnn.data.similarity import nearest_texts
+from gnn.data.splitting import split
 from gnn.model.settings import Settings
+from gnn.training.fitting import train_model
 
 
 def graph_of(edges, size, relations=("followed_by",), texts=None, **fields):
@@ -56,4 +58,14 @@ def make_syllabus():
 
 @pytest.fixture(scope="session")
 def quick():
-    return Settings(width=32, epochs=6, path_steps=80, path_queries=800, rules=12)
+    return Settings(epochs=6, rules=12, candidates=32, alignment_steps=60)
+
+
+@pytest.fixture(scope="session")
+def parts():
+    return split(syllabus_graph(figures=150, styles=5))
+
+
+@pytest.fixture(scope="session")
+def model(parts, quick):
+    return train_model(*parts, replace(quick, epochs=10))

@@ -1,53 +1,59 @@
+import tarfile
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
-import torch
+import safetensors.numpy
 
+from gnn.data.charts import CHART_WIDTH, END, POSITION, START, parts_of
 from gnn.data.graph import NO_LEVEL
+from gnn.data.similarity import unit_rows
 from gnn.data.splitting import split
 from gnn.model.adjacency import Adjacency
-from gnn.model.dra_gcn import DraGcn
-from gnn.model.inputs import Inputs, Shape, Structure, aligned_pairs
+from gnn.model.dra_gcn import SUMMARIES
+from gnn.model.evidence import ANALOGIES, END_FEATURES, FIRST_RULE
 from gnn.model.level_scorer import LevelEvidence, train_level_scorer
-from gnn.model.model_file import read_model, write_model
+from gnn.model.model_file import Published, read_model, write_model
 from gnn.model.ranking import mean_reciprocal, rank_edges, with_edges
-from gnn.model.trained import Model
-from gnn.training import encoder, objective
-from gnn.training.encoder import train_encoder
+from gnn.model.scorer import LinkScorer
+from gnn.model.subgraphs import FIRST_CANDIDATE, NOBODY
+from gnn.serving.explanations import attention_on, strongest_paths
+from gnn.training.alignment import train_projections
 from gnn.training.evaluation import macro_f1
 from gnn.training.fitting import train_model
+from gnn.training.network import train_network
 from runtime.errors import UnavailableError
-from runtime.progress import listening
-
-CHANCE = np.mean(1 / np.arange(1, 156))
+from runtime.model_file import model_bytes
 
 
-@pytest.fixture(scope="module")
-def parts(make_syllabus):
-    return split(make_syllabus(figures=150, styles=5))
-
-
-@pytest.fixture(scope="module")
-def model(parts, quick):
-    return train_model(*parts, replace(quick, epochs=10))
-
-
-def mrr(scores, graph, held_out):
+def mrr(network, graph, held_out):
+    scores = LinkScorer(graph, network).scores
     return mean_reciprocal(rank_edges(scores, held_out.edges, with_edges(graph, held_out.edges)))
-
-
-def same_weights(one, other):
-    return all(np.array_equal(one.weights[name], other.weights[name]) for name in one.weights)
 
 
 def test_it_learns_links_and_levels(model, parts):
     graph, held_out = parts
-    scorer = model.on(graph)
-    assert mrr(scorer.scores, *parts) > 0.75
-    assert mrr(scorer.embeddings.scores, *parts) > 3 * CHANCE
-    for logits in (scorer.embeddings.levels, scorer.level_probabilities(np.arange(graph.size))):
-        assert macro_f1(logits.argmax(1), held_out.levels) > 0.8
+    assert mrr(model.network, *parts) > 0.75
+    logits = LevelEvidence(Adjacency(graph), model.levels).scores(np.arange(graph.size))
+    assert macro_f1(logits.argmax(1), held_out.levels) > 0.8
+
+
+def test_messages_learn_a_rule_that_was_not_mined(make_graph, quick):
+    # Relation 2 repeats relation 0, and has nothing to do with relation 1.
+    pairs = np.random.default_rng(0).permutation(np.argwhere(np.tri(100, k=-1)))[:600]
+    edges = [
+        (head, relation, tail) for at, (head, tail) in enumerate(pairs) for relation in ((0, 2), (1,))[at % 2]
+    ]
+    graph = make_graph(edges, 100, "abc")
+    asked = np.flatnonzero(graph.edges[:, 1] == 2)[:20]
+    visible = graph.keeping(~np.isin(np.arange(len(edges)), asked))
+    held_out = replace(split(graph)[1], edges=graph.edges[asked])
+    settings = replace(quick, rules=0, candidates=100, epochs=10)
+    with_messages, without = (
+        mrr(train_network(visible, replace(settings, layers=layers)), visible, held_out) for layers in (2, 0)
+    )
+    assert with_messages > without + 0.1
 
 
 def test_a_level_follows_the_neighbours_and_never_the_entity_itself(make_graph):
@@ -65,105 +71,130 @@ def test_a_level_follows_the_neighbours_and_never_the_entity_itself(make_graph):
 def test_it_reasons_over_entities_that_it_never_saw(model, make_syllabus):
     other = make_syllabus(seed=5)
     graph, held_out = split(replace(other, ids=[f"new {key}" for key in other.ids]))
-    assert mrr(model.on(graph).scores, graph, held_out) > 0.7
+    assert mrr(model.network, graph, held_out) > 0.7
 
 
 def test_probabilities_add_up_to_about_the_edges_that_are_missing(model, parts):
     graph, held_out = parts
-    scorer, heads = model.on(graph), np.arange(graph.size)
-    chances = scorer.probabilities(1, heads)
+    scorer, heads = LinkScorer(graph, model.network, model.sign_weights), np.arange(graph.size)
+    chances = scorer.probabilities(scorer.read(1, heads))
     assert ((chances >= 0) & (chances <= 1)).all()
     expected = chances[~scorer.adjacency.linked(1, heads)].sum()
     assert expected == pytest.approx((held_out.edges[:, 1] == 1).sum(), rel=0.35)
 
 
+def test_a_head_scores_the_same_alone_and_in_a_batch(model, parts):
+    scorer = LinkScorer(parts[0], model.network)
+    together = scorer.probabilities(scorer.read(1, np.arange(20)))
+    for head in (0, 7, 19):
+        np.testing.assert_allclose(
+            scorer.probabilities(scorer.read(1, np.array([head])))[0], together[head], atol=1e-4
+        )
+
+
 def test_a_saved_model_scores_the_same(model, parts, tmp_path):
-    write_model(tmp_path / "model", model.published_on(parts[0], {}, ""))
+    write_model(tmp_path / "model", Published(model, parts[0], {}, ""))
     published, heads = read_model(tmp_path / "model"), np.arange(9)
-    for scorer in (published.scorer, Model.of(published).on(parts[0])):
-        np.testing.assert_allclose(scorer.scores(1, heads), model.on(parts[0]).scores(1, heads), atol=1e-5)
+    assert published.model.sign_weights == model.sign_weights
+    np.testing.assert_array_equal(
+        LinkScorer(published.graph, published.model.network).scores(1, heads),
+        LinkScorer(parts[0], model.network).scores(1, heads),
+    )
 
 
-def test_a_damaged_model_names_the_fix(tmp_path):
-    (tmp_path / "model").write_bytes(b"half a file")
-    with pytest.raises(UnavailableError, match="Train the model again"):
+def test_a_model_of_format_1_ranks_by_its_own_weights(tmp_path):
+    with tarfile.open(Path(__file__).parents[2] / "releases" / "0.1.0.tar.xz") as release:
+        (tmp_path / "model").write_bytes(release.extractfile("home/models/links.safetensors").read())
+    published, stored = read_model(tmp_path / "model"), safetensors.numpy.load_file(tmp_path / "model")
+    graph, relation = published.graph, published.graph.relations.index("FOLLOWED_BY")
+    reading = LinkScorer(graph, published.model.network).read(relation, np.arange(graph.size))
+    features = np.delete(
+        reading.subgraphs.features, slice(SUMMARIES + END_FEATURES + ANALOGIES, SUMMARIES + FIRST_RULE), -1
+    )
+    expected = (features @ stored["paths/first"][relation] + stored["paths/bias"][relation]).clip(
+        min=0
+    ) @ stored["paths/second"]
+    assert np.corrcoef(expected.ravel(), reading.output.scores.ravel())[0, 1] > 0.99999
+    assert np.isfinite(LevelEvidence(Adjacency(graph), published.model.levels).scores(np.arange(3))).all()
+
+
+@pytest.mark.parametrize(
+    ("content", "fix"), [(b"half a file", "Train the model again"), (model_bytes({}, 99), "Upgrade")]
+)
+def test_a_damaged_or_later_model_names_the_fix(tmp_path, content, fix):
+    (tmp_path / "model").write_bytes(content)
+    with pytest.raises(UnavailableError, match=fix):
         read_model(tmp_path / "model")
 
 
-def test_a_seed_repeats_and_a_killed_run_resumes_to_the_same_weights(parts, quick, tmp_path, monkeypatch):
-    settings, checkpoint = replace(quick, epochs=4), tmp_path / "checkpoint"
-    unbroken = train_encoder(*parts, settings, None)
-    assert not same_weights(unbroken, train_encoder(*parts, replace(settings, seed=1), None))
-
-    def kill(task):
-        if task.done == 3:
-            raise KeyboardInterrupt
-
-    monkeypatch.setattr(encoder, "CHECKPOINT_SECONDS", 0)
-    with listening(kill), pytest.raises(KeyboardInterrupt):
-        train_encoder(*parts, settings, checkpoint)
-    seen = []
-    with listening(lambda task: seen.append(task.done)):
-        resumed = train_encoder(*parts, settings, checkpoint)
-    assert set(seen) == {0, 3, 4}
-    assert same_weights(unbroken, resumed)
+def test_counts_change_the_scores_only_through_dynamic_weights(model, parts):
+    graphs = parts[0], replace(parts[0], counts=np.arange(len(parts[0].edges)) % 2 * 1000.0)
+    without = replace(model.network, settings=replace(model.network.settings, dynamic_weights=False))
+    for network, alike in ((model.network, False), (without, True)):
+        assert (
+            np.array_equal(*(LinkScorer(graph, network).scores(1, np.arange(9)) for graph in graphs)) == alike
+        )
 
 
-def test_training_stops_when_validation_stands_still(parts, quick):
-    assert train_encoder(*parts, replace(quick, epochs=50, learning_rate=0, patience=1), None).epochs == 4
+def test_an_explanation_ends_by_the_edge_that_had_the_attention(model, parts):
+    scorer = LinkScorer(parts[0], model.network)
+    start = parts[1].edges[parts[1].edges[:, 1] == 1][0, 0]
+    reading = scorer.read(1, np.array([start]))
+    tail, subgraphs = reading.candidates[0, 0], reading.subgraphs
+    heard = subgraphs.senders[0, FIRST_CANDIDATE] != NOBODY
+    senders = subgraphs.entities[0, subgraphs.senders[0, FIRST_CANDIDATE, heard]]
+    edges = np.unique([senders, subgraphs.edge_relations[0, FIRST_CANDIDATE, heard]], axis=1).T
+    assert attention_on(reading, tail, edges).sum() == pytest.approx(1)
+
+    def last_sender_when_heeding(turn):
+        attention = np.zeros((*subgraphs.senders.shape, 1, 1))
+        attention[0, FIRST_CANDIDATE, turn] = 1
+        output = reading.output._replace(attention=[attention[subgraphs.senders != NOBODY]])
+        head, _, other = strongest_paths(scorer, reading._replace(output=output), tail, 1)[0][-1]
+        return head + other - tail
+
+    follows = scorer.adjacency.matrix(1).toarray()
+    peers = np.flatnonzero(
+        (follows[senders] @ follows[start] > 2) & (subgraphs.edge_relations[0, FIRST_CANDIDATE, heard] == 1)
+    )[[0, -1]]
+    assert len(set(senders[peers])) == 2
+    assert [last_sender_when_heeding(turn) for turn in peers] == senders[peers].tolist()
 
 
-def test_target_edges_are_hidden_from_message_passing(parts, quick, monkeypatch):
-    visible, overlaps = [], []
-    link_loss = objective.Objective._link_loss
-
-    def seeing(graph, device):
-        visible.append(set(map(tuple, graph.both_ways(graph.edges).tolist())))
-        return Structure(graph, device)
-
-    def predicting(self, network, states, entities, edges, rivals):
-        overlaps.append(visible[-1] & set(map(tuple, edges.tolist())))
-        return link_loss(self, network, states, entities, edges, rivals)
-
-    monkeypatch.setattr(objective, "Structure", seeing)
-    monkeypatch.setattr(objective.Objective, "_link_loss", predicting)
-    train_encoder(*parts, replace(quick, epochs=1), None)
-    assert overlaps == [set()] * objective.FEWEST_BATCHES
-
-
-def test_a_large_graph_learns_from_sampled_rivals(parts, quick, monkeypatch):
-    monkeypatch.setattr(objective, "ALL_RIVALS", 10)
-    monkeypatch.setattr(objective, "SAMPLED_RIVALS", 40)
-    assert (
-        mrr(train_encoder(*parts, replace(quick, epochs=10), None).embed(parts[0]).scores, *parts)
-        > 3 * CHANCE
+def test_a_charted_figure_without_transitions_is_followed_by_those_that_start_where_it_ends(
+    make_graph, quick
+):
+    starts, ends = np.random.default_rng(0).integers(4, size=(2, 48))
+    charts, figures = np.zeros((48, CHART_WIDTH), np.float32), np.arange(48)
+    parts_of(charts)[figures, START, POSITION.start + starts] = parts_of(charts)[
+        figures, END, POSITION.start + ends
+    ] = 1
+    edges = [(head, 1, tail) for head, tail in np.argwhere(ends[:, None] == starts) if min(head, tail) >= 4]
+    graph = make_graph(
+        [*edges, *((figure, 0, 48) for figure in figures)],
+        49,
+        ("belongs_to_style", "followed_by"),
+        charted=figures,
+        charts=charts,
     )
-
-
-def test_counts_change_the_embeddings_only_through_dynamic_weights(model, parts):
-    graph = parts[0]
-    counted = replace(graph, counts=np.arange(len(graph.edges)) % 2 * 1000.0)
-    without = replace(model.encoder, settings=replace(model.encoder.settings, dynamic_weights=False))
-    assert not np.allclose(
-        model.encoder.embed(graph).entities, model.encoder.embed(counted).entities, atol=1e-3
-    )
-    np.testing.assert_array_equal(without.embed(graph).entities, without.embed(counted).entities)
+    scores = LinkScorer(graph, train_network(graph, replace(quick, epochs=10))).scores(1, figures[:4])
+    assert (starts[4 + np.argsort(-scores[:, 4:48])[:, :5]] == ends[:4, None]).all()
 
 
 def test_alignment_brings_a_skeleton_to_its_text_and_skips_those_without(make_syllabus, quick):
     graph = make_syllabus()
-    skeletons = graph.modalities["text"][:, ::-1] * (np.arange(graph.size) % 2)[:, None].astype(np.float32)
-    graph, held_out = split(replace(graph, modalities=graph.modalities | {"skeleton": skeletons}))
-    inputs = Inputs.of(graph, Shape.of(graph), torch.arange(graph.size), "cpu")
-    assert inputs.modalities["skeleton"][0].tolist() == list(range(1, graph.size, 2))
-    losses = []
-    for beta in (0, 1):
-        settings = replace(quick, alignment=beta)
-        weights = train_encoder(graph, replace(held_out, edges=held_out.edges[:0]), settings, None).weights
-        network = DraGcn(Shape.of(graph), settings)
-        network.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
-        losses.append(network.alignment_loss(aligned_pairs(graph, "cpu")).item())
-    assert losses[1] < losses[0] / 2
+    texts, moving = unit_rows(graph.modalities["text"]), np.arange(graph.size) % 2 == 1
+    skeletons = texts[:, ::-1] * moving[:, None]
+    graph = replace(graph.keeping(graph.edges[:, 1] == 1), modalities={"text": texts, "skeleton": skeletons})
+    weights = train_projections(graph, quick)
+    said, shown = (
+        unit_rows(rows[moving] @ weights[f"{name}.weight"].T + weights[f"{name}.bias"])
+        for name, rows in graph.modalities.items()
+    )
+    assert ((said @ shown.T).argmax(1) == np.arange(moving.sum())).mean() > 0.8
+    assert (
+        train_projections(replace(graph, modalities={"text": texts, "skeleton": 0 * skeletons}), quick) == {}
+    )
 
 
 def test_a_split_keeps_its_sides_as_the_graph_grows(make_syllabus):
@@ -180,7 +211,8 @@ def test_a_split_keeps_its_sides_as_the_graph_grows(make_syllabus):
 def test_the_smallest_graphs_train(make_graph, quick, edges):
     graph, held_out = split(make_graph(edges, 1 + np.max(edges)))
     assert not len(held_out.edges)
-    assert np.isfinite(train_model(graph, held_out, quick).on(graph).probabilities(0, np.array([0]))).all()
+    scorer = LinkScorer(graph, train_model(graph, held_out, replace(quick, epochs=2)).network)
+    assert np.isfinite(scorer.probabilities(scorer.read(0, np.array([0])))).all()
 
 
 def test_an_entity_lacks_a_style_only_if_others_of_its_kind_have_one(model, make_syllabus):
@@ -189,6 +221,6 @@ def test_an_entity_lacks_a_style_only_if_others_of_its_kind_have_one(model, make
     graph = replace(
         graph.keeping((graph.edges[:, 1] != 0) | (graph.edges[:, 0] > 6)), kinds=drills.astype(int)
     )
-    drill, without_style, with_style = model.on(graph).expected_missing(0, np.array([0, 6, 7]))
+    drill, without_style, with_style = LinkScorer(graph, model.network).expected_missing(0)[[0, 6, 7]]
     assert max(drill, with_style) < 0.05
     assert without_style == 1

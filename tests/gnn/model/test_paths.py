@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from gnn.model.adjacency import Adjacency
+from gnn.model.chart_evidence import ChartEvidence
 from gnn.model.evidence import FIRST_RULE, Evidence
 from gnn.model.paths import NO_STEP, mine_rules, paths_between
 
@@ -36,7 +37,7 @@ def test_every_simple_path_is_found_once(adjacency):
 
 def test_a_rule_gives_evidence_exactly_where_it_leads(adjacency):
     rules = np.array([[1, NO_STEP, NO_STEP], [1, 2, NO_STEP], [1, 2, 0], [3, 3, 1], [NO_STEP] * 3])
-    evidence, heads = Evidence(adjacency, 0, rules), np.arange(SIZE)
+    evidence, heads = Evidence(adjacency, 0, rules, ChartEvidence(adjacency.graph)), np.arange(SIZE)
     candidates = np.tile([*range(SIZE), 3], (SIZE, 1))
     features = evidence.features(heads, evidence.walks(heads), candidates)
     np.testing.assert_array_equal(features[:, 3], features[:, -1])

@@ -2,26 +2,24 @@
 
 import io
 import threading
-from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import av
 import numpy as np
 import pytest
-import torch
 from PIL import Image
 
 from gnn.data import pictures
 from gnn.data.benchmark_folder import read_benchmark
-from gnn.data.export import export_graph
-from gnn.model.dra_gcn import DraGcn
-from gnn.model.inputs import Shape
+from gnn.data.export import graph_of
 from gnn.model.settings import Settings
-from gnn.training.objective import Objective
+from gnn.training.alignment import train_projections
 from ingest.recordings.arrays import store_recording
 from kg.ontology import MOVE, RESOURCE, Relation
 from kg.records import Entity, Feed, Link, Source, SourceKind
 from motion import clip
+from teach.answers.link_model import material_of
+from teach.library.merging import merge, unmerge
 from teach.training.links import train
 from tests.motion.synthetic import dance, standing
 
@@ -51,7 +49,7 @@ def photo(colour, kind="PNG"):
 
 
 def images(services):
-    graph = export_graph(services.store, services.workspace)
+    graph = graph_of(material_of(services))
     rows = graph.modalities.get("image", ())
     return {key: row for key, row in zip(graph.ids, rows, strict=False) if row.any()}
 
@@ -71,7 +69,7 @@ def test_words_find_an_unlabelled_recording_and_a_recording_finds_its_move(
     studio, run, graphql, tmp_path, monkeypatch
 ):
     monkeypatch.setattr(pictures, "shared_model", lambda *_: pytest.fail("there is no picture to encode"))
-    train(studio, Settings(width=32, epochs=10, path_steps=5))
+    train(studio, Settings(epochs=1))
     stranger = clip.turn(dance(2, bpm=100), 90)
     ingest(studio, "later", [take(studio, "IMG_9", stranger), take(studio, "still", standing())])
     found = run("find-recordings", "a pirouette", "--limit", 3, "--json").json
@@ -93,7 +91,7 @@ def test_words_find_an_unlabelled_recording_and_a_recording_finds_its_move(
     assert "no words" in run("find-recordings", " ").err
 
 
-def test_every_part_of_the_network_learns_from_a_workspaces_graph(studio, run, tmp_path):
+def test_every_modality_of_a_workspaces_graph_is_aligned(studio, run, tmp_path):
     for name, colour in (("Pirouette", "red"), ("cross-body lead", "blue")):
         (tmp_path / f"{name}.png").write_bytes(photo(colour))
         assert run("pictures", tmp_path / f"{name}.png", "--json").json["added"] == 1
@@ -107,28 +105,16 @@ def test_every_part_of_the_network_learns_from_a_workspaces_graph(studio, run, t
         Link(MOVES[2], Relation.FOLLOWED_BY, MOVES[1]),
     ]
     ingest(studio, "seen", [phrase, *seen])
-    graph = export_graph(studio.store, studio.workspace)
+    graph = graph_of(material_of(studio))
     assert {name: rows.any(1).sum() for name, rows in graph.modalities.items()} == {
         "text": graph.size,
         "skeleton": 7,
         "image": 2,
     }
 
-    def gradients(graph, **changes):
-        torch.manual_seed(0)
-        settings = Settings(**changes)
-        network = DraGcn(Shape.of(graph), settings)
-        Objective(graph, settings).loss(
-            network, np.arange(len(graph.edges)) == 0, np.random.default_rng(0)
-        ).backward()
-        return {name: weight.grad for name, weight in network.named_parameters()}
-
-    full, unaligned = gradients(graph), gradients(graph, alignment=0)
-    assert [name for name, gradient in full.items() if gradient is None or not gradient.any()] == []
-    for name in ("modalities.skeleton.weight", "modalities.image.weight"):
-        assert unaligned[name].any() and not torch.allclose(full[name], unaligned[name])
-    gains = "layers.0.dynamic_gains.weight"
-    assert not torch.allclose(full[gains], gradients(replace(graph, counts=0 * graph.counts))[gains])
+    assert train_projections(graph, Settings(alignment_steps=10)).keys() == {
+        f"{modality}.{part}" for modality in graph.modalities for part in ("weight", "bias")
+    }
 
 
 @pytest.mark.one_engine
@@ -164,6 +150,21 @@ def test_pictures_are_matched_by_name_encoded_once_and_bad_ones_named(
     assert graphql.finish(graphql(mutation, files=files)["addPictures"]["id"])["result"]["added"] == 1
     assert run("pictures", "--of", "Pirouette", "--clear").code == 0
     assert images(studio).keys() == {"resource:motion/IMG_1110", "style:tap"}
+
+
+@pytest.mark.one_engine
+def test_pictures_follow_a_merge_and_its_undoing(services, run, tmp_path):
+    kept, double = (Entity(MOVE, name, "Salsa") for name in ("Enchufla", "Plug In"))
+    ingest(services, "syllabus", [kept, double], SourceKind.SYLLABUS)
+    (tmp_path / "Plug In.png").write_bytes(photo("red"))
+    run("pictures", tmp_path / "Plug In.png")
+    merge(services, double.key, kept.key)
+    assert images(services).keys() == {kept.key}
+    unmerge(services, double.key)
+    assert images(services).keys() == {double.key}
+    merge(services, double.key, kept.key)
+    run("pictures", "--of", kept.key, "--clear")
+    assert images(services) == {}
 
 
 @pytest.mark.one_engine

@@ -9,7 +9,7 @@ from datetime import date
 import numpy as np
 import pytest
 
-from gnn.data.export import Scope, export_graph
+from gnn.data.export import Scope, graph_of
 from gnn.model.model_file import model_path
 from gnn.model.settings import Settings
 from gnn.serving.predictor import load_predictor
@@ -17,12 +17,13 @@ from kg.curation.review_queue import ReviewStatus
 from kg.ontology import MOVE, RESOURCE, Relation, allows
 from kg.records import Entity, Feed, Link, Source, SourceKind, Suggestion
 from teach.answers import predictions
+from teach.answers.link_model import material_of
 from teach.answers.recommend import Basis, recommend
 from teach.library import curation
 from teach.training.links import train
 
 FOLLOWED_BY = Relation.FOLLOWED_BY
-QUICK = Settings(width=32, epochs=4, path_steps=100, path_queries=800, rules=12)
+QUICK = Settings(epochs=12, rules=12, candidates=24)
 SHAPES = ("Turn", "Lock", "Whisk", "Chasse", "Pivot")
 HOLDS = ("Closed", "Open", "Promenade", "Shadow")
 
@@ -77,9 +78,7 @@ def test_the_gap_is_found_and_explained_by_real_edges(trained, run):
     predictor = load_predictor(trained.workspace)
     paths = predictor.reasons(GAP.head.key, FOLLOWED_BY, GAP.tail.key)
     assert (
-        set()
-        < {edge for path in paths for edge in path}
-        <= edges_of(export_graph(trained.store, trained.workspace)).keys()
+        set() < {edge for path in paths for edge in path} <= edges_of(graph_of(material_of(trained))).keys()
     )
     assert predictor.tails(GAP.head.key, FOLLOWED_BY, [GAP.tail.key, "move:none"]).keys() == {GAP.tail.key}
 
@@ -105,9 +104,7 @@ def test_no_reason_cites_an_edge_that_a_curator_has_taken_back(trained, run, edi
     ends = {"head": GAP.head.key, "tail": Entity(MOVE, cited[1], "Waltz").key}
     trained.store.write(f"MATCH (:Entity {{id: $head}})-[link]->(:Entity {{id: $tail}}) {edit}", **ends)
     assert cited[0] not in reasons() and "Predicted" in reasons()
-    assert (ends["head"], FOLLOWED_BY, ends["tail"]) not in edges_of(
-        export_graph(trained.store, trained.workspace)
-    )
+    assert (ends["head"], FOLLOWED_BY, ends["tail"]) not in edges_of(graph_of(material_of(trained)))
 
 
 def test_a_move_added_a_moment_ago_gets_links_a_style_and_a_level(trained, run):
@@ -167,10 +164,10 @@ def test_levels_and_similar_moves_over_graphql(trained, graphql):
 
 
 def test_suggestions_wait_for_review_and_a_rejected_one_never_returns(trained, run):
-    before = edges_of(export_graph(trained.store, trained.workspace))
+    before = edges_of(graph_of(material_of(trained)))
     sent = run("suggest", "--at-least", 0.2, "--limit", 1, "--json").json
     assert [(link["head_id"], link["tail_id"]) for link in sent] == [(GAP.head.key, GAP.tail.key)]
-    assert edges_of(export_graph(trained.store, trained.workspace)) == before
+    assert edges_of(graph_of(material_of(trained))) == before
     (item,) = trained.reviews.items(
         [number for _, number in trained.reviews.ranking(ReviewStatus.PENDING, None, trained.catalogue())]
     )
@@ -191,7 +188,7 @@ def test_only_a_model_that_is_no_worse_replaces_the_served_one(trained):
             GAP.tail.key
         ]
 
-    served, poor = chance(), replace(QUICK, epochs=1, path_steps=0)
+    served, poor = chance(), replace(QUICK, epochs=1, learning_rate=0)
     report = train(trained, poor)
     assert (report.published, report.mrr < report.previous_mrr) == (False, True)
     assert chance() == pytest.approx(served, abs=1e-4)
@@ -221,7 +218,7 @@ def test_a_graph_too_small_to_split_trains_and_says_so(services, run, graphql):
 
 def test_export_by_style_relation_and_date(school):
     def exported(**scope):
-        return edges_of(export_graph(school.store, school.workspace, Scope(**scope)))
+        return edges_of(graph_of(material_of(school), Scope(**scope)))
 
     seen = replace(GAP, seen={"2020-01-01": 7, "2026-06-01": 2, "2026-07-01": 1})
     ingest(school, "seen", [seen], SourceKind.MOTION)
@@ -243,7 +240,7 @@ def test_export_has_skeletons_but_no_passages_suggestions_or_stray_edges(school)
         school, "book", [recording, passage, *taught, Suggestion(GAP, "perhaps", 0.4)], SourceKind.TEXTBOOK
     )
     school.store.write("MATCH (a:Style), (b:Style) CREATE (a)-[:FOLLOWED_BY]->(b), (a)-[:LIKES]->(b)")
-    graph = export_graph(school.store, school.workspace)
+    graph = graph_of(material_of(school))
     assert len(graph.edges) == 299 + 60 + 1
     assert passage.key not in graph.ids
     assert graph.modalities["skeleton"][graph.ids.index(recording.key)].tolist() == pytest.approx([0.6, 0.8])

@@ -1,8 +1,8 @@
 import pytest
 
-from gnn.training.run import train_workspace
 from kg.records import SourceKind
 from teach.answers.recommend import Basis, recommend
+from teach.training.links import train
 from tests.graphs import feed, follows, move
 
 
@@ -47,7 +47,7 @@ def test_a_gap_in_a_pattern_is_predicted_until_a_curator_deletes_the_link(servic
     ]
     pairs = [(a, b) for at, family in enumerate(families) for a in families[at - 1] for b in family]
     services.ingest(feed(*(follows(*pair) for pair in pairs if pair != ("Turn 0", "Whisk 0"))))
-    train_workspace(store, services.workspace)
+    train(services)
 
     predicted = [each for each in recommend(services, "Turn 0") if each.basis is Basis.PREDICTED]
     assert (predicted[0].name, predicted[0].allowed) == ("Whisk 0", False)

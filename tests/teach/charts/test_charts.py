@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from gnn.training.run import train_workspace
 from teach.answers.predictions import missing_links, suggest_links
 from teach.answers.recommend import recommend
+from teach.training.links import train
 from tests.graphs import feed, follows, move
 
 pytestmark = pytest.mark.one_engine
@@ -68,7 +68,7 @@ def test_no_prediction_joins_on_the_wrong_foot_and_a_syllabus_that_does_is_marke
     gaps = [("Turn 0", "Whisk 0"), ("Turn 0", "Whisk 1")]
     links = [follows(*pair) for pair in pairs if pair not in gaps]
     services.ingest(feed(*links))
-    train_workspace(store, services.workspace)
+    train(services)
 
     def predicted():
         recommended = {each.name: each.why for each in recommend(services, "Turn 0") if not each.allowed}

@@ -1,12 +1,14 @@
+from importlib.util import find_spec
+
+import numpy as np
 import pytest
 import torch
 
-from gnn.model import primitives
 from gnn.model.dra_gcn import DraGcn
-from gnn.model.inputs import Inputs, Shape, Structure
-from gnn.model.primitives import DglEdges, TorchEdges
+from gnn.model.scorer import LinkScorer
+from gnn.training.kernels import TORCH, DglEdges, TorchEdges
 
-needs_dgl = pytest.mark.skipif(not primitives.find_spec("dgl"), reason="DGL has no wheel for this Python")
+needs_dgl = pytest.mark.skipif(not find_spec("dgl"), reason="DGL has no wheel for this Python")
 
 
 def attention(kind, seed):
@@ -24,16 +26,13 @@ def test_dgl_and_torch_give_the_same_values_and_gradients(seed):
     torch.testing.assert_close(attention(DglEdges, seed), attention(TorchEdges, seed), atol=1e-4, rtol=1e-4)
 
 
-@needs_dgl
-def test_the_network_is_the_same_on_either(make_syllabus, quick, monkeypatch):
-    graph = make_syllabus()
-    network = DraGcn(Shape.of(graph), quick).eval()
-    inputs = Inputs.of(graph, Shape.of(graph), torch.arange(graph.size), "cpu")
-    fused = Structure(graph, "cpu")
-    monkeypatch.setattr(primitives, "find_spec", lambda name: None)
-    plain = Structure(graph, "cpu")
-    assert (type(fused.edges), type(plain.edges)) == (DglEdges, TorchEdges)
-    torch.testing.assert_close(network(inputs, fused), network(inputs, plain), atol=1e-4, rtol=1e-4)
+@pytest.mark.parametrize("edges", [TorchEdges, pytest.param(DglEdges, marks=needs_dgl)])
+def test_the_network_that_serves_is_the_one_that_trains(model, parts, edges):
+    reading = LinkScorer(parts[0], model.network).read(1, np.arange(9))
+    weights = {name: torch.tensor(array) for name, array in model.network.weights.items()}
+    trained = DraGcn(weights, model.network.settings, TORCH._replace(connect=edges))(reading.subgraphs)
+    np.testing.assert_allclose(trained.scores, reading.output.scores, atol=1e-3)
+    assert not np.allclose(trained.scores, trained.first_scores, atol=0.1)
 
 
 def test_softmax_is_over_each_target_and_survives_large_scores():
