@@ -16,6 +16,8 @@ from benchmarks.workbench import argument_parser, sized
 from gnn.data.graph import Graph
 from gnn.data.similarity import nearest_texts, unit_rows
 from gnn.data.splitting import split
+from gnn.model.followers import likely_followers
+from gnn.model.scorer import LinkScorer
 from gnn.serving.predictor import Predictor
 from gnn.training.fitting import train_model
 from gnn.training.kernels import load_dgl
@@ -77,7 +79,8 @@ def main(scale: float, epochs: int) -> None:
     model = stage(
         f"Training, {epochs} epochs", train_model, graph, validation, replace(SETTINGS, epochs=epochs)
     )
-    predictor = Predictor(model, graph)
+    scorer = LinkScorer(graph, model.network, model.sign_weights)
+    predictor = Predictor(model, graph, stage("Followers", likely_followers, scorer, np.arange(graph.size)))
     stage("The very first question", predictor.tails, graph.ids[1], Relation.FOLLOWED_BY, [])
     heads = np.random.default_rng(0).permutation(graph.ids)[:100].tolist()
     for label in ("first asked", "asked again"):

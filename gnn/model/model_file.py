@@ -11,6 +11,7 @@ from safetensors import SafetensorError
 from gnn.data.graph import Graph
 from gnn.model.dra_gcn import SUMMARIES
 from gnn.model.evidence import ANALOGIES, END_FEATURES, FIRST_RULE
+from gnn.model.followers import Followers
 from gnn.model.level_scorer import KERNELS, LevelScorer
 from gnn.model.settings import Settings
 from gnn.model.trained import USUAL_SIGN_WEIGHTS, Model, Network
@@ -29,6 +30,7 @@ class Published:
     # What `dancekg train` reported, and a digest of what it was given.
     report: dict[str, Any]
     fingerprint: str
+    followers: Followers
 
 
 def model_path(workspace: Workspace) -> Path:
@@ -44,6 +46,7 @@ def write_model(path: Path, published: Published) -> None:
         "weights": model.network.weights,
         "levels": vars(model.levels),
         "projections": model.projections,
+        "followers": vars(published.followers),
     }
     arrays = {
         f"{group}/{name}": value
@@ -77,6 +80,7 @@ def read_model(path: Path) -> Published:
             Graph(**about["names"], **_group(arrays, "graph/"), modalities=_group(arrays, "modalities/")),
             about["report"],
             about["fingerprint"],
+            Followers(**_group(arrays, "followers/")),
         )
     except BadInputError as error:
         raise UnavailableError(error.cause, "Upgrade DanceKG, or train the model again.") from error

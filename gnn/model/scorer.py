@@ -72,7 +72,9 @@ class LinkScorer:
         signs, tails, leads = self.signs(reading)
         missing = expit(signs @ self._sign_weights).clip(max=_SUREST)
         return _placed(
-            _placed(np.zeros(reading.promise.shape), reading.candidates, missing), tails, expit(leads)
+            _placed(np.zeros(reading.promise.shape, np.float32), reading.candidates, missing),
+            tails,
+            expit(leads),
         )
 
     def signs(self, reading: Reading) -> tuple[Array, Array, Array]:

@@ -8,6 +8,7 @@ from scipy.special import softmax
 
 from gnn.data.graph import Array, Graph
 from gnn.data.similarity import centred, unit_rows
+from gnn.model.followers import NEGLIGIBLE, Followers
 from gnn.model.level_scorer import LevelEvidence
 from gnn.model.model_file import model_path, read_model
 from gnn.model.ranking import in_batches
@@ -23,14 +24,13 @@ from runtime.workspace import Workspace
 Edge = tuple[str, Relation, str]
 _NUMBERS_CACHED = 10_000_000
 _READINGS_CACHED = 32
-_NEGLIGIBLE = 0.001
 # An edge is seldom this much likelier than the number of edges that its head is expected to lack.
 _LIKELIER_AT_MOST = 4
 
 
 class Predictor:
-    def __init__(self, model: Model, graph: Graph) -> None:
-        self._model, self._graph = model, graph
+    def __init__(self, model: Model, graph: Graph, followers: Followers | None = None) -> None:
+        self._model, self._graph, self._followers = model, graph, followers or Followers()
         self._scorer = LinkScorer(graph, model.network, model.sign_weights)
         self._retrieval = Retrieval(graph, model.projections)
         self._number_of = {key: number for number, key in enumerate(graph.ids)}
@@ -144,12 +144,16 @@ class Predictor:
         return self._scorer.read(relation, np.array([head]))
 
     def _compute_row(self, head: int, relation: int) -> Array:
-        row: Array = self._scorer.probabilities(self._reading(head, relation))[0].astype(np.float32)
+        row: Array = self._scorer.probabilities(self._reading(head, relation))[0]
         return row
 
     def _compute_likely_tails(self, head: int, relation: int) -> dict[str, float]:
-        row = self._compute_row(head, relation)
-        return {self._graph.ids[tail]: float(row[tail]) for tail in np.flatnonzero(row >= _NEGLIGIBLE)}
+        stored = self._followers.of(head) if self._graph.relations[relation] == Relation.FOLLOWED_BY else None
+        tails, chances = stored or (np.arange(self._graph.size), self._compute_row(head, relation))
+        likely = chances >= NEGLIGIBLE
+        return dict(
+            zip((self._graph.ids[tail] for tail in tails[likely]), chances[likely].tolist(), strict=True)
+        )
 
     def _compute_paths(self, head: int, tail: int, relation: int, limit: int) -> list[list[Edge]]:
         ids, relations = self._graph.ids, self._graph.relations
@@ -178,6 +182,6 @@ def load_predictor(workspace: Workspace) -> Predictor | None:
 
     def load() -> Predictor:
         published = read_model(path)
-        return Predictor(published.model, published.graph)
+        return Predictor(published.model, published.graph, published.followers)
 
     return shared_model("links", load, version)

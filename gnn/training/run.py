@@ -6,16 +6,19 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 
+import numpy as np
 from filelock import FileLock, Timeout
 
-from gnn.data.export import Material, Scope, graph_of
+from gnn.data.export import CLASSES, Material, Scope, graph_of
 from gnn.data.graph import Array, Graph, HeldOut
 from gnn.data.splitting import affordable, split
+from gnn.model.followers import likely_followers
 from gnn.model.model_file import Published, model_path, read_model, write_model
 from gnn.model.ranking import mean_reciprocal, rank_edges, with_edges
 from gnn.model.scorer import LinkScorer
 from gnn.model.settings import Settings
 from gnn.model.trained import Model
+from kg.ontology import MOVE
 from runtime.errors import BadInputError, UnavailableError
 from runtime.progress import task
 from runtime.workspace import Workspace
@@ -100,7 +103,9 @@ def train_workspace(
             graph.size, len(graph.edges), settings.epochs, mrr, hits, previous_mrr, not worse, seconds
         )
         chosen = served.model if served and worse else model
-        write_model(model_path(workspace), Published(chosen, whole, asdict(report), fingerprint))
+        moves = np.flatnonzero(whole.classes == CLASSES.index(MOVE))
+        followers = likely_followers(LinkScorer(whole, chosen.network, chosen.sign_weights), moves)
+        write_model(model_path(workspace), Published(chosen, whole, asdict(report), fingerprint, followers))
         for checkpoint in folder.iterdir():
             checkpoint.unlink()
         return report

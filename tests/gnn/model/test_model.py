@@ -13,12 +13,14 @@ from gnn.data.splitting import split
 from gnn.model.adjacency import Adjacency
 from gnn.model.dra_gcn import SUMMARIES
 from gnn.model.evidence import ANALOGIES, END_FEATURES, FIRST_RULE
+from gnn.model.followers import Followers, likely_followers
 from gnn.model.level_scorer import LevelEvidence, train_level_scorer
 from gnn.model.model_file import Published, read_model, write_model
 from gnn.model.ranking import mean_reciprocal, rank_edges, with_edges
 from gnn.model.scorer import LinkScorer
 from gnn.model.subgraphs import FIRST_CANDIDATE, NOBODY
 from gnn.serving.explanations import attention_on, strongest_paths
+from gnn.serving.predictor import Predictor
 from gnn.training.alignment import train_projections
 from gnn.training.evaluation import macro_f1
 from gnn.training.fitting import train_model
@@ -92,8 +94,19 @@ def test_a_head_scores_the_same_alone_and_in_a_batch(model, parts):
         )
 
 
+def test_stored_followers_are_those_that_a_question_would_find(model, parts):
+    graph = replace(parts[0], relations=["BELONGS_TO_STYLE", "FOLLOWED_BY"])
+    followers = likely_followers(LinkScorer(graph, model.network, model.sign_weights), np.arange(0, 20, 2))
+    assert [followers.of(move) is not None for move in (3, 4, 30)] == [False, True, False]
+    for key in graph.ids[3:5]:
+        stored, asked = (
+            Predictor(model, graph, each).tails(key, "FOLLOWED_BY", graph.ids) for each in (followers, None)
+        )
+        assert stored == pytest.approx(asked, abs=1e-4) and max(stored.values()) > 0.5
+
+
 def test_a_saved_model_scores_the_same(model, parts, tmp_path):
-    write_model(tmp_path / "model", Published(model, parts[0], {}, ""))
+    write_model(tmp_path / "model", Published(model, parts[0], {}, "", Followers()))
     published, heads = read_model(tmp_path / "model"), np.arange(9)
     assert published.model.sign_weights == model.sign_weights
     np.testing.assert_array_equal(
