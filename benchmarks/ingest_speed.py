@@ -92,20 +92,22 @@ class Bench:
 def beside_peer(bench, folder, rounds, triples):
     bench.store.write(PEER_CONSTRAINT)
     seconds = {"rdflib-neo4j": [], "DanceKG": [], "DanceKG, unchanged": []}
+    megabytes = {}
     # The first round warms Neo4j up for both, and is not counted.
     for moves in [min(triples // 10, 10_000), *[triples // 10] * rounds]:
         job = (write_triples(folder / "moves.nt", moves, 7), moves, 7 * moves)
         for name, program in zip(seconds, (PEER, OURS, OURS), strict=True):
             if "unchanged" not in name:
                 bench.empty()
-            seconds[name].append(bench.run(program, *job)[0])
+            taken, megabytes[name] = bench.run(program, *job)
+            seconds[name].append(taken)
     bench.store.write("DROP CONSTRAINT n10s_unique_uri")
     peer, first, again = medians = [statistics.median(runs[1:]) for runs in seconds.values()]
     rows = [
-        (name, f"{median:.2f}", " ".join(f"{run:.2f}" for run in runs[1:]))
+        (name, f"{median:.2f}", " ".join(f"{run:.2f}" for run in runs[1:]), round(megabytes[name]))
         for (name, runs), median in zip(seconds.items(), medians, strict=True)
     ]
-    print(table((f"{triples:,} triples", "median seconds", "runs"), rows))
+    print(table((f"{triples:,} triples", "median seconds", "runs", "peak MB"), rows))
     print(f"{peer / first:.2f} times as fast as rdflib-neo4j. Unchanged: {first / again:.1f} times faster.")
 
 

@@ -20,7 +20,7 @@ from runtime.files import write_atomically
 from runtime.progress import all_or_nothing, task
 
 MAX_IN_ONE_TRANSACTION = 20_000
-BATCH_SIZE = 10_000
+BATCH_SIZE = 20_000
 
 
 @dataclass(frozen=True)
