@@ -31,6 +31,7 @@ from dancekg.wiring import open_services
 from kg.ontology import MOVE, Relation
 from kg.records import Entity, Feed, Link, Source, SourceKind, Suggestion
 from motion.formats.writing import writer_for
+from tests.api.test_roles import CURATING
 from tests.api.world import OPERATIONS, build_world, only, uploads
 from tests.graphs import sheet
 from tests.ingest.dbpedia.sample import sample_triples, sparql_server
@@ -101,20 +102,20 @@ def time_commands(lines: Iterable[str], values: dict[str, object], folder: Path)
             values[kept] = (answer[0] if isinstance(answer, list) else answer)["id"]
 
 
-def time_fields(files: dict[str, Path], move: str, other: str) -> Iterator[bool]:
-    """A job is timed to its end. A query is timed the second time too, when its model is loaded."""
-    with served_client() as (client, tokens, server):
-        account = tokens.caller(client.secrets["teacher"]).account
-        client.secrets["curator"] = tokens.create("curator", "curator", account=account)[1]
+def time_fields(files: dict[str, Path], move: str, other: str, matching: str) -> Iterator[bool]:
+    """A teacher asks what she may. A job is timed to its end, and a query again when its model is loaded."""
+    with served_client() as (client, _, server):
         world, process = build_world(client, files, move, other), Path(f"/proc/{server.pid}")
-        for operation in OPERATIONS:
+        for operation in (each for each in OPERATIONS if re.search(matching, each.name.value)):
             for again in ("", ", again")[: 1 + (operation.operation.value == "query")]:
                 (process / "clear_refs").write_text("5")
                 started, worked = time.perf_counter(), sum(psutil.Process(server.pid).cpu_times()[:4])
-                answer = world.ask(operation, "curator")
+                answer = world.ask(operation, role := "teacher")
+                if answer.get("errors") and (operation.name.value in CURATING or "FORBIDDEN" in str(answer)):
+                    answer = world.ask(operation, role := "curator")
                 failure, made = answer.get("errors"), only(answer.get("data") or {"": None})
                 if isinstance(made, dict) and str(made.get("id")).startswith("job:"):
-                    failure = client.finish(made["id"])["error"]
+                    failure = client.finish(made["id"], role=role)["error"]
                 seconds = time.perf_counter() - started
                 peak = re.search(r"VmHWM:\s*(\d+)", (process / "status").read_text())[1]
                 worked = sum(psutil.Process(server.pid).cpu_times()[:4]) - worked
@@ -144,7 +145,7 @@ def main() -> None:
         try:
             queue_a_review(*(Entity(MOVE, *figure) for figure in figures[2:4]))
             if options.what == "fields":
-                outcomes = list(time_fields(files, move, other))
+                outcomes = list(time_fields(files, move, other, options.matching))
             else:
                 lines = Path(__file__).with_name(LISTS[options.what]).read_text().splitlines()
                 chosen = [line for line in lines if line and re.search(options.matching, line)]
