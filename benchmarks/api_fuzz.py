@@ -13,7 +13,7 @@ from collections import Counter
 from pathlib import Path
 
 from benchmarks.clients import served_client
-from benchmarks.workbench import argument_parser, sized, work_in
+from benchmarks.workbench import TINY, argument_parser, sized, work_in
 from dancekg.wiring import open_services
 from tests.api.fuzzing import fuzz
 from tests.api.test_schools import MARK, bring_first_school
@@ -66,9 +66,9 @@ def main() -> None:
         with served_client() as (client, tokens, _), open_services() as services:
             world = build_world(client, uploads(folder / "files"))
             client.secrets["classmate's link"] = link_of(world, "classmate")
-            (folder / "school").mkdir()
-            bring_first_school(client, services, folder / "school", world.files["take"])
-            if sized(True, False):
+            if not TINY:
+                (folder / "school").mkdir()
+                bring_first_school(client, services, folder / "school", world.files["take"])
                 client.finish(client("mutation { trainModel { id } }")["trainModel"]["id"])
             records = client(RECORDS, role="teacher", **world.ids)
             for done in range(0, options.requests, REQUESTS_A_ROUND):
