@@ -13,7 +13,7 @@ import tempfile
 import time
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import httpx
@@ -121,10 +121,16 @@ def against_peer(site: Site) -> None:
 
 
 def recommendations(site: Site) -> None:
-    """A move's first recommendation is the cold one. The first few of the server also load its code."""
+    """A move's first recommendation is the cold one. The server's first few also load its code."""
     site.send(RECOMMEND, site.ids[:CLIENTS])
     for state, asked in site.cold_and_warm(site.requests // 3, random.Random(2)):
         print(f"recommendations {state} {site.send(RECOMMEND, asked)}", flush=True)
+    # The trained model has not seen a school's own figures, so it reads their style when first asked.
+    school = replace(site, tokens=site.tokens[-1:])
+    with open_services() as services:
+        seen = services.for_school(Tokens(services.state).caller(school.tokens[0]).account).catalogue()
+    own = [move.id for move in seen.of_class(MOVE) if seen.is_own(move.id)]
+    print(f"recommendations cold, of one school's own moves {school.send(RECOMMEND, own)}", flush=True)
 
 
 def reads_during_job(site: Site, field: str, file: Path) -> Traffic:
@@ -157,7 +163,7 @@ def reads_during_job(site: Site, field: str, file: Path) -> Traffic:
 
 def reads_during_jobs(site: Site) -> None:
     """One school starts each job, and all schools read. The first job of a kind also loads its models."""
-    song, take, sheet = (site.folder / name for name in ("song.wav", "take.npz", "more.csv"))
+    song, take, book, sheet = (site.folder / name for name in ("song.wav", "take.npz", "book.md", "more.csv"))
     song.write_bytes(Piece(bpm=120, form=sized("ABABCAB" * 2, "A")).wav())
     take.write_bytes(writer_for(take, None)(dance(counts=sized(64, 16))))
     site.send(OURS["neighbourhood"], site.ids[: site.requests])
@@ -166,10 +172,14 @@ def reads_during_jobs(site: Site) -> None:
         ("compare(student: $f, reference: $f)", take),
         ("scoreLoad(file: $f, plot: true)", take),
         ("recognize(files: [$f])", take),
+        ("ingestTextbook(file: $f)", book),
         ("ingestSyllabus(file: $f)", sheet),
     )[sized(0, -1) :]:
         for which in ("first", "second")[: sized(2, 1)]:
             write_syllabus(sheet, sized(1000, 30), random.Random())
+            book.write_text(
+                f"# Waltz\n\nThe Whisk is a figure in which the feet cross {random.random()} behind."
+            )
             traffic = reads_during_job(site, field, file)
             name = f"{which} {field.partition('(')[0]}"
             print(f"reads during the {name:22}({traffic.seconds:4.1f} s) {traffic}", flush=True)
@@ -202,7 +212,8 @@ def prepare(folder: Path, figures: int, schools: int, trained: bool) -> tuple[li
                 load(services.for_school(caller.account), sheet)
             secrets.write_text("\n".join(secret for _, secret in tokens))
         if trained and load_predictor(services.workspace) is None:
-            command("train", *sized([], ["--epochs", 1]))
+            # More epochs change the weights, and not the work that an answer takes.
+            command("train", "--epochs", 1)
         return sorted(move.id for move in services.catalogue().of_class(MOVE)), secrets.read_text().split()
 
 
