@@ -32,7 +32,7 @@ from kg.ontology import MOVE, Relation
 from kg.records import Entity, Feed, Link, Source, SourceKind, Suggestion
 from motion.formats.writing import writer_for
 from tests.api.test_roles import CURATING
-from tests.api.world import OPERATIONS, build_world, only, uploads
+from tests.api.world import LOOKED_UP, OPERATIONS, build_world, only, uploads, variables_of
 from tests.graphs import sheet
 from tests.ingest.dbpedia.sample import sample_triples, sparql_server
 from tests.motion.pose.studio import solo, write_video
@@ -107,6 +107,11 @@ def time_fields(files: dict[str, Path], move: str, other: str, matching: str) ->
     with served_client() as (client, _, server):
         world, process = build_world(client, files, move, other), Path(f"/proc/{server.pid}")
         for operation in (each for each in OPERATIONS if re.search(matching, each.name.value)):
+            if "recording" in variables_of(operation):
+                # It lies in her school, where the curator does not find it.
+                world.ids["recording"] = only(client(LOOKED_UP["recording"], role="teacher"))["nodes"][0][
+                    "id"
+                ]
             for again in ("", ", again")[: 1 + (operation.operation.value == "query")]:
                 (process / "clear_refs").write_text("5")
                 started, worked = time.perf_counter(), sum(psutil.Process(server.pid).cpu_times()[:4])
