@@ -73,11 +73,18 @@ app.add_typer(database.app, name="db")
 app.add_typer(tokens.app, name="token")
 
 
+def _skip_last_collection() -> None:
+    """It takes 0.2 s to free what the system frees anyway. But Triton, of torch, prints all that is left."""
+    if "triton" in sys.modules:
+        gc.unfreeze()
+    else:
+        gc.freeze()
+
+
 def main(arguments: list[str] | None = None) -> None:
     # An ingest makes millions of small containers, none in a cycle.
     gc.set_threshold(200_000)
-    # Python's last collections would take 0.2 s, and more after torch, to free what the system frees anyway.
-    atexit.register(gc.freeze)
+    atexit.register(_skip_last_collection)
     for stream in (sys.stdout, sys.stderr):
         # Windows gives redirected output a code page that lacks our arrows and accents.
         if isinstance(stream, io.TextIOWrapper):
