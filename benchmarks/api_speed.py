@@ -123,8 +123,11 @@ def against_peer(site: Site) -> None:
 def recommendations(site: Site) -> None:
     """A move's first recommendation is the cold one. The server's first few also load its code."""
     site.send(RECOMMEND, site.ids[:CLIENTS])
-    for state, asked in site.cold_and_warm(site.requests // 3, random.Random(2)):
-        print(f"recommendations {state} {site.send(RECOMMEND, asked)}", flush=True)
+    library = replace(site, tokens=[command("token", "owner").strip()])
+    unasked = random.Random(2).sample(site.ids[CLIENTS:], len(site.ids) - CLIENTS)
+    for name, callers, ids in (("library", library, unasked[::2]), ("schools", site, unasked[1::2])):
+        for state, asked in replace(site, ids=ids).cold_and_warm(site.requests // 3, random.Random(2)):
+            print(f"recommendations {state}, as the {name} {callers.send(RECOMMEND, asked)}", flush=True)
     # The trained model has not seen a school's own figures, so it reads their style when first asked.
     school = replace(site, tokens=site.tokens[-1:])
     with open_services() as services:
