@@ -23,23 +23,28 @@ class Muon(torch.optim.Optimizer):
     def step(self, closure: Any = None) -> Any:
         for group in self.param_groups:
             rate, momentum = group["lr"], group["momentum"]
+            # Matrices of one shape go together, because a small product costs little more than its call.
+            alike: dict[torch.Size, dict[Tensor, Tensor]] = {}
             for matrix in (each for each in group["params"] if each.grad is not None):
                 mean = self.state[matrix].setdefault("momentum_buffer", torch.zeros_like(matrix))
-                update = _orthogonalised(matrix.grad.lerp(mean.lerp_(matrix.grad, 1 - momentum), momentum))
+                mean.lerp_(matrix.grad, 1 - momentum)
+                alike.setdefault(matrix.shape, {})[matrix] = matrix.grad.lerp(mean, momentum)
+            for shape, pulls in alike.items():
+                updates = _orthogonalised(torch.stack(list(pulls.values())))
                 # This scale lets it share a rate with AdamW.
-                matrix.mul_(1 - rate * group["weight_decay"]).sub_(
-                    update, alpha=0.2 * rate * max(matrix.shape) ** 0.5
-                )
+                scale = 0.2 * rate * max(shape) ** 0.5
+                for matrix, update in zip(pulls, updates, strict=True):
+                    matrix.mul_(1 - rate * group["weight_decay"]).sub_(update, alpha=scale)
 
 
-def _orthogonalised(matrix: Tensor) -> Tensor:
-    """By Newton and Schulz's iteration."""
-    if len(matrix) > matrix.shape[1]:
-        return _orthogonalised(matrix.T).T
+def _orthogonalised(stack: Tensor) -> Tensor:
+    """(n, rows, columns), by Newton and Schulz's iteration."""
+    if stack.shape[1] > stack.shape[2]:
+        return _orthogonalised(stack.mT).mT
     a, b, c = _POLYNOMIAL
-    matrix = matrix / matrix.norm().clamp(min=1e-7)
+    stack = stack / stack.norm(dim=(1, 2), keepdim=True).clamp(min=1e-7)
     with quick_products():
         for _ in range(_ITERATIONS):
-            gram = matrix @ matrix.T
-            matrix = torch.addmm(matrix, torch.addmm(gram, gram, gram, beta=b, alpha=c), matrix, beta=a)
-    return matrix
+            gram = stack @ stack.mT
+            stack = torch.baddbmm(stack, torch.baddbmm(gram, gram, gram, beta=b, alpha=c), stack, beta=a)
+    return stack
