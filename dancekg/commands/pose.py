@@ -30,6 +30,7 @@ def train(
     aistpp: Aistpp,
     output: Annotated[Path, typer.Option("--output", "-o", help="The .safetensors file to write.")],
     steps: Annotated[int, typer.Option(min=1)] = 3250,
+    clips: Annotated[int, typer.Option(min=1, max=4096, help="The clips in each step.")] = 48,
     seconds: Annotated[
         float | None, typer.Option(min=1, help="Stop after this long; run again to go on.")
     ] = None,
@@ -38,5 +39,5 @@ def train(
     """Train the refiner on AIST++, corrupted as a camera and a pose detector would."""
     from motion.pose.training.run import train_refiner
 
-    result = train_refiner(aistpp, output, steps, seconds)
+    result = train_refiner(aistpp, output, steps, seconds, clips)
     emit(result, as_json, result.describe)

@@ -19,7 +19,7 @@ from runtime.files import write_atomically
 from runtime.model_file import model_bytes
 from runtime.registry import device
 
-_CLIPS, _FRAMES = 48, 64
+CLIPS, _FRAMES = 48, 64
 _RATE, _WARM_UP_STEPS = 3e-3, 40
 
 
@@ -57,18 +57,25 @@ def _batch(repertoire: Repertoire, clips: int) -> tuple[Tensor, Estimate]:
     return describe(observed)[0].to(device()), Estimate(*(part.to(device()) for part in truth))
 
 
-def train_refiner(aistpp: Path, weights: Path, steps: int, seconds: float | None = None) -> Trained:
+def train_refiner(
+    aistpp: Path, weights: Path, steps: int, seconds: float | None = None, clips: int = CLIPS
+) -> Trained:
     """Stops after `seconds`, and goes on from its checkpoint beside `weights` when it is run again."""
     training = read_bodies(aistpp, lambda dancer: dancer not in TEST_DANCERS | VALIDATION_DANCERS)
-    return fit(training, read_bodies(aistpp, VALIDATION_DANCERS.__contains__), weights, steps, seconds)
+    return fit(training, read_bodies(aistpp, VALIDATION_DANCERS.__contains__), weights, steps, seconds, clips)
 
 
 def fit(
-    training: list[Array], validation: list[Array], weights: Path, steps: int, seconds: float | None
+    training: list[Array],
+    validation: list[Array],
+    weights: Path,
+    steps: int,
+    seconds: float | None,
+    clips: int = CLIPS,
 ) -> Trained:
     torch.manual_seed(0)
     refiner = Refiner().to(device())
-    check, answers = _batch(Repertoire(validation), 4 * _CLIPS)
+    check, answers = _batch(Repertoire(validation), 4 * clips)
     matrices = [p for p in refiner.blocks.parameters() if p.ndim == 2]
     others = [p for p in refiner.parameters() if all(p is not matrix for matrix in matrices)]
     optimizers = [
@@ -76,10 +83,12 @@ def fit(
         torch.optim.AdamW(others, _RATE, betas=(0.9, 0.98), weight_decay=0, fused=True),
     ]
     repertoire = Repertoire(training)
+    # A short run would otherwise end before it had warmed up.
+    warm_up = min(_WARM_UP_STEPS, max(4, steps / 3))
 
     def backward(step: int) -> float:
         torch.manual_seed(1 + step)
-        features, truth = _batch(repertoire, _CLIPS)
+        features, truth = _batch(repertoire, clips)
         loss = _loss(refiner(features), truth)
         torch.autograd.backward(loss)
         return loss.item()
@@ -88,7 +97,7 @@ def fit(
         optimizer.param_groups[0]["initial_lr"] = _RATE
         return LambdaLR(
             optimizer,
-            lambda step: min((step + 1) / _WARM_UP_STEPS, 1, (steps - step) / (0.7 * steps)),
+            lambda step: min((step + 1) / warm_up, 1, (steps - step) / (0.7 * steps)),
             done - 1,
         )
 

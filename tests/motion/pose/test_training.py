@@ -5,9 +5,7 @@ from motion.pose.training.bodies import TEST_DANCERS
 from tests.motion.synthetic import aistpp_pickle
 
 
-def test_training_learns_resumes_and_never_reads_a_test_dancer(tmp_path, run, monkeypatch):
-    monkeypatch.setattr("motion.pose.training.run._CLIPS", 3)
-    monkeypatch.setattr("motion.pose.training.run._WARM_UP_STEPS", 4)
+def test_training_learns_resumes_and_never_reads_a_test_dancer(tmp_path, run):
     for dancer in (4, 21):
         (tmp_path / f"gBR_sBM_cAll_d{dancer:02}_mBR0_ch01.pkl").write_bytes(aistpp_pickle(dancer))
     assert 1 in TEST_DANCERS
@@ -15,7 +13,8 @@ def test_training_learns_resumes_and_never_reads_a_test_dancer(tmp_path, run, mo
     weights = tmp_path / "refiner.safetensors"
 
     first, second = (
-        run("pose", "train", tmp_path, "-o", weights, "--steps", steps, "--json").json for steps in (1, 12)
+        run("pose", "train", tmp_path, "-o", weights, "--steps", steps, "--clips", 3, "--json").json
+        for steps in (1, 12)
     )
     assert second["steps"] == 12 and second["finished"]
     assert second["validation_mm"] < 0.7 * first["validation_mm"]
