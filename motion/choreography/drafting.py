@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from motion.choreography.figures import COUNTS, Indices
+from motion.choreography.figures import COUNTS, FRAMES_A_COUNT, Indices
 from motion.choreography.measures import PAUSE
 from motion.choreography.model import NONE, Choreographer, setting
 from motion.choreography.streams import ARMS, BODY, STANDING, Streams, gaps
 from motion.choreography.timing import Slot
+from motion.load.scale import USUAL_BPM
 from motion.skeleton import Array
 
 # What each thing weighs, in nats. A pair is for the body and the arms. Chosen on validation routines.
@@ -23,24 +24,27 @@ KINSHIP = 5
 # A figure that no other style has.
 TYPICAL = 4
 # Leading arms that are unlike most, which give a theme its face.
-BOLD = 2.5
+BOLD = 1.5
 # Arms that differ from the body's own by up to NEW_ENOUGH metres, and that suit its trunk.
-NEW_ARMS, NEW_ENOUGH, SAME_PIECE, MISFIT = 50, 0.5, 8, 7
+NEW_ARMS, NEW_ENOUGH, SAME_PIECE, MISFIT = 90, 0.6, 8, 7
 # The leading choreography in a phrase's second half.
 CHANGE = np.array([14, 16], np.float32)
 # A figure, a choreography and a side of the body that the last phrase had.
 STALE, STALE_PIECE, SAME_SIDE = 3.2, 10, 10
-# Vigour: at the song's usual energy, and for each unit of energy more.
-VERVE, ENERGY = 0.33, 2.5
+# Vigour: a pair at the song's usual energy, and for each unit of energy more.
+VERVE, ENERGY = np.array([0.55, -0.2], np.float32), 2.5
+# Dancers go smaller to faster music: the vigour given up as the tempo doubles.
+HURRY = 1.2
+# Slowing down on the beats.
+ACCENT = 1.5
 # Another tempo than the recorded one, a jolt, and standing for more than _MOSTLY of a figure.
 TEMPO, JOLT, FREEZING = 1, 0.08, 10
 # A square metre: from the centre, beyond a metre from it, and from where the phrase must end.
 STAGE, OFF_STAGE, ARRIVAL = 0.3, 15, 40
 # A figure of free dance leads a theme this much less often than one of a basic move.
 FREE_DANCE = 0.75
-# Leading a theme with floor work, or with arms that move less than _SLEEPY metres a count.
+# Leading a theme with floor work.
 NO_LEAD = 8
-_SLEEPY = 0.15
 _MOSTLY = 0.8
 # A join that is nearer than this many metres is closed unseen.
 _SEAMLESS = 0.05
@@ -89,7 +93,8 @@ class Drafter:
         # Floor work out of a free dance is a moment's effect, and no theme.
         self._usual -= NO_LEAD * streams.on_hands * self._advanced
         self._striking = BOLD * streams.unlikeness[ARMS].mean(axis=1)
-        self._striking -= NO_LEAD * (streams.pace[ARMS] < _SLEEPY)
+        on_beats = streams.speeds[:, [0, FRAMES_A_COUNT - 1, FRAMES_A_COUNT, -1]].mean(axis=1)
+        self._unwanted += ACCENT * (on_beats / (streams.speeds.mean(axis=1) + 1e-3) - 1)
         pace = np.log(streams.pace + 0.05)
         self._vigour = (pace - pace[:, allowed].mean(axis=1, keepdims=True)) / 0.4
         # Below some vigour, calmer is only stiller.
@@ -100,7 +105,9 @@ class Drafter:
     def draft(self, asked: PhraseRequest, ease: float, count: int, rng: np.random.Generator) -> Indices:
         """(count, slots, 2) tokens. `ease` above 0 favours calm, basic and repeated figures."""
         streams, pieces = self._streams, self._vocabulary.pieces
-        lively = (VERVE + ENERGY * (asked.energy[:, None, None] - 0.5)) * self._vigour - ease * self._hardness
+        hurry = np.log2([slot.bpm / USUAL_BPM for slot in asked.slots])
+        verve = VERVE + (ENERGY * (asked.energy - 0.5) - HURRY * hurry)[:, None]
+        lively = verve[..., None] * self._vigour - ease * self._hardness
         wanted = lively - self._unsuited(asked.slots)[:, None] - self._unwanted
         liking = asked.theme + self._usual + wanted.mean(axis=0)
         liking[ARMS] += self._striking

@@ -37,6 +37,8 @@ _SWING_FRAMES = 4
 _HARDLY_BENT, _GIVE = 0.03, 0.006
 # The change of velocity, in metres a frame, from which an arm's jolt is smoothed, and at which it wholly is.
 _FLICK = (0.05, 0.09)
+# The same for the whole body, whose quickest real movements are sharper.
+_LURCH = (0.1, 0.14)
 # How much higher or lower than it was recorded a leap may be, and the heights of a body in flight.
 _LEAP_SCALES, _FEET_OFF, _HIPS_UP = (0.5, 1.8), 0.04, 0.92
 
@@ -88,6 +90,17 @@ def _without_flicks(joints: Array) -> Array:
     shares = np.tile(np.column_stack([_covering(side) for side in shares.T]), 3)[..., None]
     arms += shares * (gaussian_filter1d(arms, 2, axis=0, mode="nearest") - arms)
     return rigid(joints)
+
+
+def without_lurches(joints: Array) -> Array:
+    """Where any joint still jolts, the whole body takes a little longer. The two ends stay as they are."""
+    jolts = np.linalg.norm(np.diff(joints, 2, axis=0), axis=-1).max(axis=1)
+    if not (jolts > _LURCH[0]).any():
+        return joints
+    from_an_end = np.minimum(np.arange(len(joints)), np.arange(len(joints))[::-1])
+    shares = _covering(np.pad(np.interp(jolts, _LURCH, (0, 1)), 1)) * np.interp(from_an_end, (1, 6), (0, 1))
+    smooth = gaussian_filter1d(joints, 1.5, axis=0, mode="nearest")
+    return above_the_floor(rigid(joints + shares[:, None, None].astype(np.float32) * (smooth - joints)))
 
 
 def leaping_in_time(figures: Array, slowing: Array) -> Array:

@@ -9,7 +9,7 @@ from scipy.linalg import solveh_banded
 from scipy.ndimage import gaussian_filter1d
 
 from motion.choreography.figures import ALONG_THE_FLOOR, FRAMES, FRAMES_A_COUNT, Indices
-from motion.choreography.grounding import above_the_floor, grounded, planted_share, rigid
+from motion.choreography.grounding import above_the_floor, grounded, planted_share, rigid, without_lurches
 from motion.choreography.loss import SECONDS, LossWeights, near_a_beat
 from motion.choreography.streams import FEET
 from motion.choreography.timing import FPS, Slot
@@ -80,7 +80,7 @@ def danced(figures: Array, slots: Sequence[Slot], stretch: Stretch, weights: Los
     if fixed:
         joints = joints + _meeting(joints, fixed)
         joints = above_the_floor(rigid(joints + _keeping_pace(joints, pins)))
-    return joints[int(0 in pins) : len(joints) - (-1 in pins)]
+    return without_lurches(joints)[int(0 in pins) : len(joints) - (-1 in pins)]
 
 
 def sketched(figures: Array, slots: Sequence[Slot], weights: LossWeights, fps: int) -> Array:
