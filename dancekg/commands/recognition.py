@@ -66,7 +66,7 @@ def train(
     unlabelled: Annotated[
         list[Path] | None, typer.Option(help="More motion of any kind, for pretraining.")
     ] = None,
-    steps: Annotated[int, typer.Option(min=10)] = 1200,
+    steps: Annotated[int, typer.Option(min=10)] = 1600,
     pretraining_steps: Annotated[int, typer.Option(min=0, help="Self-supervised. 0 leaves it out.")] = 600,
     windows: Annotated[
         int, typer.Option(min=250, max=200_000, help="Examples for the moment model.")
@@ -97,8 +97,8 @@ def train_frames(
     aistpp: Annotated[
         Path | None, typer.Option(help="Also learn from drawings of this AIST++ folder.")
     ] = None,
-    drawings: Annotated[int, typer.Option(min=1, max=100_000)] = 5000,
-    steps: Annotated[int, typer.Option(min=10)] = 250,
+    drawings: Annotated[int, typer.Option(min=1, max=100_000, help="Each takes 140 kB of memory.")] = 12_000,
+    steps: Annotated[int, typer.Option(min=10)] = 1600,
     backbone: Backbone = _BACKBONE,
     as_json: JsonFlag = False,
 ) -> None:

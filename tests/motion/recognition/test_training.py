@@ -8,11 +8,11 @@ from motion.learning.bones import bone_directions
 from motion.learning.graph_network import GraphNetwork
 from motion.learning.layers import Activation, activate, network_logits
 from motion.learning.training.examples import Take
-from motion.recognition.frames import rendered_frames
 from motion.recognition.recognizer import load_recognizer
-from motion.recognition.se_vit import SEViT, load_se_vit, see_poses
+from motion.recognition.se_vit import SEViT, load_se_vit, patch_tokens, see_poses
 from motion.recognition.training.fitting import pretrain
-from motion.recognition.training.se_vit import fit_se_vit
+from motion.recognition.training.rendering import rendered_frames
+from motion.recognition.training.se_vit import Examples, fit_se_vit
 from motion.recognition.windows import windows_of
 from runtime import progress
 from tests.motion.synthetic import aistpp_pickle, dance
@@ -83,15 +83,21 @@ def test_pretraining_learns_without_labels():
     assert np.mean(losses[-5:]) < 0.8 * losses[0]
 
 
-def test_se_vit_learns_poses_with_its_backbone_frozen_and_loads_again(aistpp, backbone, tmp_path):
+def test_a_drawn_body_lies_where_its_joints_are_said_to_be(aistpp):
     frames = rendered_frames(aistpp, 16, np.random.default_rng(0))
-    model = SEViT(pretrained_backbone(backbone))
-    fit_se_vit(model, [frames], 60, np.random.default_rng(0))
+    assert ((frames.pixels > 0) & (frames.pixels < frames.pictures.shape[1])).all()
+    # A forearm that is mostly across the picture points as its label does.
+    seen, told = frames.pixels[:, 4] - frames.pixels[:, 2], frames.bones[:, 5, :2] * (1, -1)
+    assert ((seen * told).sum(axis=1) > 0)[np.linalg.norm(told, axis=1) > 0.6].all()
+
+
+def test_se_vit_learns_poses_and_loads_again(aistpp, backbone, tmp_path):
+    frames, frozen = rendered_frames(aistpp, 16, np.random.default_rng(0)), pretrained_backbone(backbone)
+    model, tokens = SEViT(frozen), patch_tokens(frozen, frames.pictures)
+    fit_se_vit(model, [Examples.of(frames, frozen)], 60, np.random.default_rng(0))
     (tmp_path / "se-vit").write_bytes(model.to_bytes())
-    embeddings, bones = see_poses(
-        load_se_vit(tmp_path / "se-vit", pretrained_backbone(backbone)), frames.pictures
-    )
-    assert embeddings == pytest.approx(see_poses(model, frames.pictures)[0], abs=1e-5)
+    embeddings, bones = see_poses(load_se_vit(tmp_path / "se-vit", frozen), tokens)
+    assert embeddings == pytest.approx(see_poses(model, tokens)[0], abs=1e-5)
     assert model.excitations[0].excite.weight.any()
     assert np.abs(bones - frames.bones).mean() < 0.8 * np.abs(frames.bones.mean(axis=0) - frames.bones).mean()
 
