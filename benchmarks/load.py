@@ -19,7 +19,6 @@ from motion.load.model import load_model
 from motion.load.scoring import count_loads, tick_loads
 from motion.load.training.evaluation import TEST_FOLD, Split, Windows
 from motion.load.training.examples import aistpp_rated
-from motion.load.windows import measure
 from motion.skeleton import BONES, REST_JOINTS
 
 CMU_DANCES = ("05_02", "05_03", "05_04", "05_05", "05_06", "05_20", "94_01", "salsa_10")
@@ -55,16 +54,19 @@ def looped(motion, counts):
 
 
 def report_fit(split, model):
-    for frames, seconds in ((60, 4), (104, 7)):
-        windows = Windows.of(split.test, frames)
-        scores = np.array(measure(list(windows.bones), model.scores))[..., 0]
+    short, long = Windows.of(split.test), Windows.of(split.test, 104)
+    within = short.scored_in_takes(model.scores, model.design.ticks)
+    for title, windows, scores in (
+        ("4 s, within their takes", short, within),
+        ("4 s, alone", short, short.scored_by(model.scores)),
+        ("7 s, alone", long, np.array(model.tick_scores(list(long.bones)))[..., 0]),
+    ):
         print(
-            f"Fit to our own labels, {len(scores)} windows of {seconds} s: {windows.fit(scores)}; advanced "
+            f"Fit to our own labels, {len(scores)} windows of {title}: {windows.fit(scores)}; advanced "
             f"against basic AUC {windows.auc(scores)} (labels: {windows.auc(windows.labels)}); "
             f"basic {scores[~windows.advanced].mean():.1f}, advanced {scores[windows.advanced].mean():.1f}"
         )
-        if seconds == 4:
-            report_tempo(windows, scores.mean(axis=1))
+    report_tempo(short, within.mean(axis=1))
 
 
 def report_tempo(windows, scores):
@@ -92,7 +94,10 @@ def report_changes(motions, score):
         "10% faster": lambda m: at_speed(m, 1.1),
     }.items():
         moved = score(list(map(change, motions))) - clean
-        print(f"  {label}: {moved.mean():+.2f}, size {abs(moved).mean():.2f}, largest {abs(moved).max():.2f}")
+        print(
+            f"  {label}: {moved.mean():+.2f}, size {abs(moved).mean():.2f}, largest {abs(moved).max():.2f}, "
+            f"{(abs(moved) >= 3).sum()} by 3 or more"
+        )
 
 
 def report_loops(motions, score):

@@ -1,28 +1,27 @@
-"""T2W-CogLoadNet against its ablations and baselines, each trained for the same processor time.
+"""T2W-CogLoadNet against its ablations and the recurrent baselines, at the shipped number of steps.
 
-python benchmarks/load_ablation.py AISTPP RESULTS.json [--seconds 20]
+python benchmarks/load_ablation.py AISTPP RESULTS.json [--seeds 3] [--steps N] [--models NAME...] [--test]
 
-All train on twenty dancers and are tested on the other ten. Run it again to resume.
+All train on ten dancers and are scored on ten others, or with --test on the last ten. Run it again to resume.
+It holds one seed's examples in memory, about 1 GB for each 1,000 steps.
 """
 
 import json
 import time
 from dataclasses import replace
-from itertools import cycle
+from itertools import cycle, islice, product
 from pathlib import Path
 
 import numpy as np
 import torch
-from sklearn.ensemble import HistGradientBoostingRegressor
 from torch import nn
 
 from benchmarks.workbench import argument_parser, sized
 from motion.load.features import BRANCHES, inputs_of
-from motion.load.layers import PRESETS
 from motion.load.training.evaluation import Split, Windows
-from motion.load.training.examples import Examples, aistpp_rated
-from motion.load.training.fitting import BATCH, Recipe, fit, train_network
-from motion.load.windows import TICK_FRAMES
+from motion.load.training.examples import aistpp_rated
+from motion.load.training.fitting import Recipe, batches_of, fit, train_network
+from motion.load.windows import PHRASE_TICKS, TICK_FRAMES
 
 SHIPPED = Recipe()
 RECIPES = {
@@ -32,19 +31,19 @@ RECIPES = {
     "no TCN": replace(SHIPPED, design=replace(SHIPPED.design, tcn=0)),
     "no Transformer": replace(SHIPPED, design=replace(SHIPPED.design, layers=0)),
     "no feature selection": replace(SHIPPED, kept=1),
-    "the paper's loss alone": replace(SHIPPED, naming=0, pairing=0),
-    "tiny preset": replace(SHIPPED, design=PRESETS["tiny"]),
-    "paper preset": replace(SHIPPED, design=PRESETS["paper"], rate=1e-4),
+    "the paper's loss alone": replace(SHIPPED, naming=0, pairing=0, steadying=0),
+    "4 s of context": replace(SHIPPED, design=replace(SHIPPED.design, ticks=PHRASE_TICKS)),
 }
 
 
 class Recurrent(nn.Module):
-    """Two bidirectional layers over the same inputs, with the same head and losses."""
+    """Two bidirectional layers over the same inputs, a tick at a time, with the same head and losses."""
 
     def __init__(self, kind, design):
         super().__init__()
+        self.ticks = nn.Linear(TICK_FRAMES * sum(BRANCHES), design.width)
         self.cells = getattr(nn, kind)(
-            sum(BRANCHES), design.width // 2, 2, batch_first=True, bidirectional=True
+            design.width, design.width // 2, 2, batch_first=True, bidirectional=True
         )
         one, two = design.head
         self.head = nn.Sequential(
@@ -52,76 +51,73 @@ class Recurrent(nn.Module):
         )
 
     def forward(self, inputs):
-        features = self.cells(inputs)[0].unflatten(1, (-1, TICK_FRAMES)).mean(dim=2)
+        ticks = self.ticks(inputs.reshape(len(inputs), -1, self.ticks.in_features)).float()
+        with torch.autocast("cpu", enabled=False):
+            features = self.cells(ticks)[0]
         return 100 * self.head(features)[..., 0].float().sigmoid(), features
 
 
-def pool_of(takes, batches):
-    """Examples made beforehand, so that only learning is timed."""
-    examples = Examples(takes, np.random.default_rng(0))
-    return [
-        batch
-        for half in zip(*(examples.draw(BATCH) for _ in range(batches // 2)), strict=True)
-        for batch in half
-    ]
+class SharedExamples:
+    """Making examples takes as long as learning from them, so the models of one seed share theirs."""
+
+    def __init__(self, takes, steps):
+        self._takes, self._steps, self._made_for, self._pool = takes, steps, None, []
+
+    def batches(self, seed, ticks):
+        if self._made_for != (seed, ticks):
+            self._made_for, self._pool = (seed, ticks), []
+            for batch in islice(batches_of(self._takes, seed, ticks), self._steps):
+                self._pool.append(batch._replace(inputs=torch.from_numpy(batch.inputs).half()))
+        return (batch._replace(inputs=batch.inputs.float().numpy()) for batch in cycle(self._pool))
 
 
-def trained(name, recipe, pool):
+def trained(name, recipe, batches):
     if name not in ("LSTM", "GRU"):
-        return train_network(cycle(pool), recipe)
-    torch.manual_seed(0)
+        return train_network(batches, recipe)
+    torch.manual_seed(recipe.seed)
     network = Recurrent(name, recipe.design)
-    fit(network, cycle(pool), recipe)
+    fit(network, batches, recipe)
     return network
 
 
-def steps_in(seconds, name, recipe, pool):
-    """The first round warms up, and the second is timed."""
-    steps = 3 if name == "paper preset" else sized(20, 8)
-    for _ in range(2):
-        started = time.process_time()
-        trained(name, replace(recipe, steps=steps, kept=1), pool)
-    return max(steps, int(seconds * steps / (time.process_time() - started)))
-
-
-def network_scorer(network):
+def scores_on(windows, network, ticks):
     @torch.no_grad()
     def scorer(bones):
         both = network(torch.from_numpy(inputs_of(bones, and_mirrored=True)))[0].numpy()
         return both.reshape(2, len(bones), -1).mean(axis=0)
 
-    return scorer
-
-
-def boosted_scorer(pool):
-    def moments(inputs):
-        return np.hstack([inputs.mean(axis=1), inputs.std(axis=1)])
-
-    trees = HistGradientBoostingRegressor(max_iter=400, max_features=0.3, max_bins=63, random_state=0)
-    trees.fit(np.vstack([moments(b.inputs) for b in pool]), np.hstack([b.labels.mean(axis=1) for b in pool]))
-    return lambda bones: trees.predict(moments(inputs_of(bones, and_mirrored=True))).reshape(2, -1, 1).mean(0)
+    both = windows.scored_in_takes(scorer, ticks), windows.scored_by(scorer)
+    return [figure for scores in both for figure in (windows.fit(scores).mae, windows.auc(scores))]
 
 
 def main():
     parser = argument_parser(__doc__)
     parser.add_argument("aistpp", type=Path)
     parser.add_argument("results", type=Path)
-    parser.add_argument("--seconds", type=float, default=sized(20, 0.2))
+    parser.add_argument("--seeds", type=int, default=sized(3, 1))
+    parser.add_argument("--steps", type=int, default=sized(SHIPPED.steps, 8))
+    parser.add_argument("--models", nargs="+", choices=RECIPES, default=list(RECIPES)[: sized(None, 2)])
+    parser.add_argument("--test", action="store_true")
     arguments = parser.parse_args()
     results = json.loads(arguments.results.read_text()) if arguments.results.exists() else {}
     split = Split.of(aistpp_rated(arguments.aistpp))
-    pool, test = pool_of(split.training + split.validation, sized(400, 4)), Windows.of(split.test)
-    for name in (*RECIPES, "gradient boosting")[: sized(None, 2)]:
-        if name not in results:
-            steps = steps_in(arguments.seconds, name, RECIPES[name], pool) if name in RECIPES else None
-            started = time.process_time()
-            network = steps and trained(name, replace(RECIPES[name], steps=steps), pool)
-            scorer = network_scorer(network) if steps else boosted_scorer(pool)
-            cost = {"steps": steps, "seconds": round(time.process_time() - started)}
-            scores = test.scored_by(scorer)
-            results[name] = vars(test.fit(scores)) | {"auc": test.auc(scores)} | cost
+    parts = {part: Windows.of(getattr(split, part)[:: sized(1, 12)]) for part in ("validation", "test")}
+    examples = SharedExamples(split.training, arguments.steps)
+    for seed, name in product(range(arguments.seeds), arguments.models):
+        if len(runs := results.setdefault(name, [])) <= seed:
+            subsets = min(SHIPPED.subsets, arguments.steps)
+            recipe = replace(RECIPES[name], steps=arguments.steps, subsets=subsets, seed=seed)
+            batches, started = examples.batches(seed, recipe.design.ticks), time.process_time()
+            network = trained(name, recipe, batches)
+            cost = {"seconds": time.process_time() - started}
+            runs.append(cost | {p: scores_on(w, network, recipe.design.ticks) for p, w in parts.items()})
             arguments.results.write_text(json.dumps(results))
-        print(name, results[name], flush=True)
+    print("MAE and AUC within the take, and alone: the mean over seeds, and the standard deviation.")
+    for name, runs in results.items():
+        rows = [run["test" if arguments.test else "validation"] for run in runs]
+        mean, spread = (summary(rows, axis=0).round(3).tolist() for summary in (np.mean, np.std))
+        seconds = np.mean([run["seconds"] for run in runs])
+        print(f"{name}, {len(runs)} seeds: {mean} ± {spread}, {seconds:.0f} s of CPU")
 
 
 if __name__ == "__main__":

@@ -15,11 +15,11 @@ from kg.read.catalogue import Entry
 from kg.read.neighbourhood import Edge
 from kg.values import as_text, as_texts
 from motion.load import scoring
-from motion.load.model import load_model
 from teach.library import recordings
 from teach.library.recordings import phrase_length
 from teach.load.moves import entity_load
 from teach.load.reports import check_load, ease_recording, score_recording
+from teach.load.serving import served_model
 
 strawberry.enum(EntityClass, description="What kind of thing an entity is.")
 strawberry.enum(Relation, description="How two entities are linked.")
@@ -57,8 +57,8 @@ class Load:
     basis: str = strawberry.field(description="Where the score comes from, such as `its 12 recordings`.")
 
     @strawberry.field(description="What the score was trained on. Show it with the score.")
-    def trained_on(self) -> str:
-        return load_model().trained_on
+    def trained_on(self, info: Info) -> str:
+        return served_model(info.context.services).trained_on
 
     @strawberry.field(description="The recording that the details are of: the move's reference, if any.")
     async def recording(self, info: Info) -> "Entity | None":

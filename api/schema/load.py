@@ -13,6 +13,7 @@ from api.schema.jobs import Job
 from motion.load.plot import plot_loads
 from runtime.errors import BadInputError
 from teach.load.reports import Options, score_file
+from teach.load.serving import served_model
 
 
 @strawberry.type
@@ -42,8 +43,10 @@ class LoadMutations:
         options = Options(bpm, None, dancer, fps, (counts[0], counts[1]) if counts else None, under)
         workspace, caller = info.context.services.workspace, info.context.caller
 
+        model = served_model(info.context.services)
+
         def work(paths: list[Path]) -> object:
-            result = score_file(paths[0], replace(options, music=None if music is None else paths[-1]))
+            result = score_file(paths[0], replace(options, music=None if music is None else paths[-1]), model)
             address = None
             if plot:
                 picture, address = new_output(workspace, caller, "load.png")

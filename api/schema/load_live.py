@@ -11,7 +11,7 @@ from api.batching import Batcher
 from api.context import Backend, Info
 from motion.feedback.live import MAX_FRAMES
 from motion.load.live import Reading
-from motion.load.model import load_model
+from teach.load.serving import served_model
 from teach.load.streams import IDLE_SECONDS, MAX_FPS, Latest, Stream, Streams, score_latest
 
 StreamId = Annotated[strawberry.ID, strawberry.argument(description="What `openLoadStream` returned.")]
@@ -51,8 +51,8 @@ class LiveLoad:
         return cls(second=second, load=reading.load, causes=reading.causes)
 
     @strawberry.field(description="What the score was trained on. Show it with the score.")
-    def trained_on(self) -> str:
-        return load_model().trained_on
+    def trained_on(self, info: Info) -> str:
+        return served_model(info.context.services).trained_on
 
 
 @strawberry.type
@@ -83,7 +83,8 @@ class LiveLoadMutations:
     ) -> LiveLoad:
         info.context.spend(PUSH_COST + (min(len(frames), MAX_FRAMES) * 10 if isinstance(frames, list) else 0))
         found = _stream(info, stream)
-        latest, second = found.add(frames), round(found.frames / found.fps, 3)
+        latest = found.add(frames, served_model(info.context.services))
+        second = round(found.frames / found.fps, 3)
         reading = await _live_of(info).scorer.load(latest)
         found.publish(second, reading)
         return LiveLoad.of(second, reading)

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from teach.load.reports import FileLoad
 
 app = typer.Typer()
-model_app = typer.Typer(help="Train and fine-tune the model that scores load.", no_args_is_help=True)
+model_app = typer.Typer(help="Train, fine-tune and serve the model that scores load.", no_args_is_help=True)
 app.add_typer(model_app, name="load-model")
 
 Model = Annotated[Path | None, typer.Option(help="A file from `dancekg load-model`.")]
@@ -43,13 +43,20 @@ def load(
     as_json: JsonFlag = False,
 ) -> None:
     """Score how demanding each recording is, from 0 to 100, count by count, and say what makes it hard."""
+    from dancekg.settings import read_settings
     from motion.formats.reading import recordings_in
+    from motion.load.model import load_model
     from motion.load.plot import check_plot, plot_loads
+    from runtime.workspace import Workspace
     from teach.load.reports import FileLoad, Options, Refused, parse_counts, score_files
+    from teach.load.serving import model_of, tuning_of
 
     recordings = recordings_in(files)
     picture_format = check_plot(plot, len(recordings)) if plot else ""
-    results = score_files(recordings, Options(bpm, music, dancer, fps, parse_counts(counts), under, model))
+    scorer = (
+        load_model(model) if model else model_of(tuning_of(Workspace(read_settings().dancekg_home), None))
+    )
+    results = score_files(recordings, Options(bpm, music, dancer, fps, parse_counts(counts), under), scorer)
     if scored := [result for result in results if isinstance(result, FileLoad)]:
         if plot:
             plot.write_bytes(plot_loads([(Path(r.file).name, r) for r in scored], picture_format, under))
@@ -133,4 +140,31 @@ def tune(
     from teach.training.load import tune_on_sheet
 
     report = tune_on_sheet(sheet, output, model, steps, seed)
+    emit(report, as_json, report.describe)
+
+
+@model_app.command()
+def serve(
+    model: Annotated[Path | None, typer.Argument(help="A file from `dancekg load-model`.")] = None,
+    school: Annotated[str | None, typer.Option(help="For this account's school alone.")] = None,
+    library: Annotated[
+        bool, typer.Option("--library", help="For the command line, and every school without its own.")
+    ] = False,
+    remove: Annotated[bool, typer.Option("--remove", help="Stop serving the tuned model.")] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Have the graph, plans, routines and the API take their loads from a tuned model."""
+    from api.access.tokens import Tokens
+    from dancekg.wiring import open_services
+    from runtime.errors import BadInputError, NotFoundError
+    from teach.load.choosing import serve_model
+
+    if bool(school) == library:
+        raise BadInputError("It is not clear whom the model is for.", "Give --school ACCOUNT or --library.")
+    if bool(model) == remove:
+        raise BadInputError("It is not clear what to serve.", "Give a model's file, or --remove.")
+    with open_services() as services:
+        if school and school not in {token.account for token in Tokens(services.state).all()}:
+            raise NotFoundError(f"There is no account {school!r}.", "`dancekg token list` shows them.")
+        report = serve_model(services.for_school(school) if school else services, model)
     emit(report, as_json, report.describe)

@@ -11,11 +11,12 @@ from kg.records import Entity
 from motion.clip import Motion
 from motion.feedback.aligning.hearing import Sound
 from motion.learning.bones import bone_directions
-from motion.load.model import load_model
+from motion.load.model import LoadModel, load_model
 from motion.load.scoring import by_count, edges_of, mean_load, tick_loads
 from motion.recognition.recognizer import Recognizer, load_recognizer
 from motion.recognition.signature import phrase_embeddings, signature_of
 from motion.recognition.windows import windows_of_bones
+from motion.skeleton import Array
 from runtime.workspace import Workspace
 
 Arrays = dict[str, NDArray[Any]]
@@ -46,13 +47,15 @@ def load_embeddings(workspace: Workspace, address: str, recognizer: Recognizer) 
     return {name: arrays[name] for name in ("embedding", "sidedness", "phrase_embeddings")}
 
 
-def stored_load(arrays: Arrays, counts: slice | None = None) -> float | None:
+def stored_load(arrays: Arrays, counts: slice | None = None, model: LoadModel | None = None) -> float | None:
     """Of the whole recording, or of some counts. Loads that another model gave are scored afresh."""
-    if arrays.get("scored_by") != load_model().version:
-        arrays = arrays | _loads(_motion(arrays))
-    if counts is None:
-        return mean_load(arrays["loads"])
-    return mean_load(by_count(arrays["loads"], edges_of(_motion(arrays)))[counts])
+    model = model or load_model()
+    current = arrays.get("scored_by") == model.version
+    return mean_over(arrays["loads"] if current else tick_loads([_motion(arrays)], model)[0], arrays, counts)
+
+
+def mean_over(ticks: Array, arrays: Arrays, counts: slice | None) -> float | None:
+    return mean_load(ticks if counts is None else by_count(ticks, edges_of(_motion(arrays)))[counts])
 
 
 def with_load(entity: Entity, loads: Iterable[float | None]) -> Entity:

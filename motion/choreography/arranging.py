@@ -61,7 +61,7 @@ class Arranger:
         self, model: Choreographer, request: Request, usual_slots: Sequence[Slot], rng: np.random.Generator
     ) -> None:
         """`usual_slots` are those of a whole phrase at the song's tempo."""
-        self._usual_slots = usual_slots
+        self._usual_slots, self.scorer = usual_slots, request.scorer
         self.vocabulary = model.vocabulary(request.style)
         shown = self.vocabulary.shown
         avoided = shown[:, [number - 1 for number in request.avoid]]
@@ -190,7 +190,9 @@ class Arranger:
         sketches, zero = sketched(figures, slots, self._weights, SKETCH_FPS), slots[0].times[0]
         before, after = (None if isinstance(other, Part) else other for other in (earlier, later))
         zero -= 0 if before is None else len(before) / FPS
-        return sketch_loads(between(sketches, before, after, SKETCH_FPS), start - zero, end - zero)
+        return sketch_loads(
+            between(sketches, before, after, SKETCH_FPS), start - zero, end - zero, self.scorer
+        )
 
     def _drafts(self, asked: PhraseRequest, ease: float, count: int) -> Indices:
         if not asked.must_arrive:

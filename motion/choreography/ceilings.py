@@ -33,7 +33,7 @@ def within_ceilings(
     lowest = np.full(len(spans), np.inf)
     for reach in _REACHES:
         motion = dance()
-        by_phrase, loads = phrase_loads(motion, spans)
+        by_phrase, loads = phrase_loads(motion, spans, arranger.scorer)
         lowest = np.minimum(lowest, loads)
         over = np.flatnonzero(loads > ceilings).tolist()
         if not over:

@@ -7,6 +7,7 @@ import numpy as np
 
 from motion.clip import Motion
 from motion.learning.labels import MOVES_A_STYLE, STYLES
+from motion.load.model import LoadModel
 from motion.skeleton import Array
 from runtime.errors import BadInputError
 
@@ -38,6 +39,8 @@ class Request:
     avoid: tuple[int, ...] = ()
     repeat: bool = True
     opening: Motion | None = None
+    # What scores the load, if not the shipped model.
+    scorer: LoadModel | None = None
 
     def __post_init__(self) -> None:
         if self.style not in STYLES:

@@ -4,6 +4,7 @@ from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import fft
 
 from motion.learning.bones import ARMS, BONE_COUNT, FPS, LEGS, channels, in_mirror
 from motion.skeleton import Array
@@ -23,10 +24,19 @@ _REACH = np.array(
 )
 # Two moments nearer than this are one movement, not a repeat.
 _REPEAT_FRAMES = FPS // 2
-_RECURRENCES = 18
+# A longer phrase is no easier for being danced again.
+_LONGEST_PERIOD = 50
+_RECURRENCES, _PERIODICITIES = 18, 12
 _TRUNK = slice(0, 3)
+# Periodicity looks past what is quicker than this, which is where a pose estimator's jitter lies.
+_BLUR_FRAMES = 1.0
+# Sums of channels: arms, legs, trunk and the whole body, each by direction, velocity and speed.
+_GROUPS = np.kron(
+    np.stack([np.eye(BONE_COUNT)[part].sum(axis=0) for part in (ARMS, LEGS, _TRUNK, slice(None))], axis=1),
+    np.eye(3).repeat((3, 3, 1), axis=0),
+).astype(np.float32)
 # The widths of the joint, bone and velocity branches, which lie side by side in a frame's inputs.
-BRANCHES = (3 * len(_REACH), 3 * BONE_COUNT, 4 * BONE_COUNT + _RECURRENCES)
+BRANCHES = (3 * len(_REACH), 3 * BONE_COUNT, 4 * BONE_COUNT + _RECURRENCES + _PERIODICITIES)
 
 
 def points_of(directions: Array) -> Array:
@@ -39,7 +49,8 @@ def inputs_of(bones: Array, *, and_mirrored: bool = False) -> Array:
     """(n, frames, 11, 3) -> (n, frames, inputs). The mirror images, if asked for, come after all n."""
     own = channels(bones)
     mirrored, flat = in_mirror(own), (*bones.shape[:2], -1)
-    repeats = recurrence(own, mirrored)
+    steady = np.broadcast_to(periodicity(own)[:, None], (*bones.shape[:2], _PERIODICITIES))
+    repeats = np.concatenate([recurrence(own, mirrored), steady], axis=-1)
     return np.concatenate(
         [
             np.concatenate(
@@ -54,6 +65,14 @@ def inputs_of(bones: Array, *, and_mirrored: bool = False) -> Array:
             for view in (own, mirrored)[: 1 + and_mirrored]
         ]
     )
+
+
+def hide_poses(inputs: Array) -> Array:
+    """Leaves only the bones' speeds and how much the movement repeats."""
+    kept = np.ones(sum(BRANCHES), np.float32)
+    poses = BRANCHES[0] + BRANCHES[1]
+    kept[: poses + 4 * BONE_COUNT] = np.r_[np.zeros(poses), np.tile((0, 0, 0, 1), BONE_COUNT)]
+    return inputs * kept
 
 
 def recurrence(own: Array, mirrored: Array) -> Array:
@@ -82,6 +101,29 @@ def recurrence(own: Array, mirrored: Array) -> Array:
         columns += [nearest, usual, *(np.broadcast_to(value[:, None], usual.shape) for value in whole)]
     distances: Array = np.log(np.stack(columns, axis=-1).clip(0) + 0.1)
     return distances
+
+
+def periodicity(own: Array) -> Array:
+    """Each group of channels' best correlation with its delayed self, on either side: (n, 12).
+
+    Unlike the distances of `recurrence`, it is the same for a small movement as for a large one.
+    """
+    frames = own.shape[1]
+    size = fft.next_fast_len(2 * frames, real=True)
+    spectrum = fft.rfft(own - own.mean(axis=1, keepdims=True), size, axis=1)
+    blur = np.exp(-((2 * np.pi * _BLUR_FRAMES * fft.rfftfreq(size)) ** 2)).astype(np.float32)[:, None]
+    same, opposite = (
+        fft.irfft((spectrum.conj() * other).reshape(*other.shape[:2], -1) @ _GROUPS * blur, size, axis=1)
+        for other in (spectrum, in_mirror(spectrum))
+    )
+    lags = np.arange(_REPEAT_FRAMES, min(_LONGEST_PERIOD, frames - _REPEAT_FRAMES))
+    # A short overlap agrees by chance, so it counts for less.
+    overlaps = (frames - lags + _REPEAT_FRAMES).astype(np.float32)[:, None]
+    best = (np.maximum(same[:, lags], opposite[:, lags]) / overlaps).max(axis=1)
+    # 0 for a correlation of a half, and for a group that hardly moves.
+    variance = same[:, 0] / frames
+    scaled: Array = 6 * (best - variance / 2) / (variance + 0.02)
+    return scaled
 
 
 @cache

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from motion.load.features import BRANCHES
-from motion.load.windows import TICK_FRAMES
+from motion.load.windows import TICK_FRAMES, WINDOW_TICKS
 
 DILATIONS = (1, 2, 4, 8, 16)
 LEAK = 0.1
@@ -30,6 +30,8 @@ class Design:
     heads: int = 4
     feed_forward: int = 192
     head: tuple[int, int] = (64, 32)
+    # The longest window.
+    ticks: int = WINDOW_TICKS
 
 
 PRESETS = {

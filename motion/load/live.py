@@ -9,7 +9,7 @@ from motion.clip import Motion
 from motion.load.causes import CAUSES, measures_of, names_at, strengths_of
 from motion.load.model import LoadModel
 from motion.load.scoring import mean_load
-from motion.load.windows import TICK_FRAMES, WINDOW_FRAMES, measure, usable_bones
+from motion.load.windows import PHRASE_FRAMES, TICK_FRAMES, measure, usable_bones
 
 # A reading is of the last second, seen in the context of the window that ends with it.
 _LATEST_TICKS = 4
@@ -27,7 +27,7 @@ def readings(latest: Sequence[Motion | None], model: LoadModel) -> list[Reading]
     windows = {}
     for index, motion in enumerate(latest):
         if motion is not None:
-            bones = usable_bones(motion)[-WINDOW_FRAMES:]
+            bones = usable_bones(motion)[-PHRASE_FRAMES:]
             windows[index] = bones[len(bones) % TICK_FRAMES :]
     measured = measure(
         list(windows.values()),

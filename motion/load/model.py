@@ -1,6 +1,7 @@
 """A trained network in use, and the file that holds it."""
 
 import zlib
+from collections.abc import Sequence
 from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
@@ -8,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from motion.load.features import inputs_of
+from motion.load.features import BRANCHES, inputs_of
 from motion.load.layers import Design, Layers
+from motion.load.windows import measure
 from motion.skeleton import Array
 from runtime.model_file import Arrays, model_bytes
 from runtime.registry import model_from_file
@@ -34,13 +36,17 @@ class LoadModel:
     @cached_property
     def version(self) -> int:
         """Stored scores are current only while this is the same."""
-        return zlib.crc32(self.weights["head.0.weight"].tobytes())
+        return zlib.crc32(b"".join(array.tobytes() for _, array in sorted(self.weights.items())))
 
     def scores(self, windows: Array) -> Array:
         """Bones (n, frames, 11, 3) -> (n, ticks). A window and its mirror image get the mean of the two."""
         both = self._layers.head(self._layers.encode(inputs_of(windows, and_mirrored=True)))
         scores: Array = both.reshape(2, len(windows), -1).mean(axis=0)
         return scores
+
+    def tick_scores(self, recordings: Sequence[Array]) -> list[Array]:
+        """Each recording's bones -> (ticks, 1), NaN where there is no usable pose."""
+        return measure(recordings, self.scores, ticks=self.design.ticks)
 
     def to_bytes(self) -> bytes:
         return model_bytes(self.weights, design=asdict(self.design), trained_on=self.trained_on)
@@ -51,5 +57,12 @@ def load_model(path: Path | None = None) -> LoadModel:
 
 
 def _built(arrays: Arrays, about: dict[str, Any]) -> LoadModel:
-    design = Design(**about["design"] | {"head": tuple(about["design"]["head"])})
-    return LoadModel(design, arrays, about["trained_on"])
+    sizes = {"head": tuple(about["design"]["head"]), "ticks": len(arrays["positions"])}
+    # A file of 0.1.0 has no weights for periodicity, which comes last among the velocity branch's inputs.
+    weights, name = dict(arrays), "tcn.2.0.taps.weight"
+    if name in weights:
+        taps = weights[name].reshape(len(weights[name]), 3, -1)
+        weights[name] = np.pad(taps, ((0, 0), (0, 0), (0, BRANCHES[2] - taps.shape[2]))).reshape(
+            len(taps), -1
+        )
+    return LoadModel(Design(**about["design"] | sizes), weights, about["trained_on"])

@@ -9,7 +9,7 @@ from torch.nn import functional
 
 from motion.load.features import BRANCHES
 from motion.load.layers import DILATIONS, LEAK, Design, Layers, Operations
-from motion.load.windows import TICK_FRAMES, WINDOW_TICKS
+from motion.load.windows import TICK_FRAMES
 
 # The paper's loss counts the errors on loads from 70 up one and a half times.
 HIGH_LOAD, HIGH_LOAD_WEIGHT = 70, 1.5
@@ -50,7 +50,7 @@ class LoadNetwork(nn.Module):
         self.design, self.dropout = design, dropout
         self.tcn = nn.ModuleList(_tcn(inputs, design.tcn) for inputs in BRANCHES if design.tcn)
         self.fusion = nn.Linear(3 * design.tcn or TICK_FRAMES * sum(BRANCHES), design.width)
-        self.positions = nn.Parameter(0.1 * torch.randn(WINDOW_TICKS, design.width))
+        self.positions = nn.Parameter(0.1 * torch.randn(design.ticks, design.width))
         self.encoder = nn.ModuleList(
             _encoder(design.width, design.feed_forward) for _ in range(design.layers)
         )
@@ -75,5 +75,8 @@ class LoadNetwork(nn.Module):
     def forward(self, inputs: Tensor) -> tuple[Tensor, Tensor]:
         """(n, frames, inputs) -> scores (n, ticks) and the encoder's features (n, ticks, width)."""
         layers = self.layers()
+        if torch.is_autocast_enabled("cpu"):
+            # Once, and not after the taps have tripled them.
+            inputs = inputs.bfloat16()
         features = layers.encode(inputs)
         return layers.head(features), features

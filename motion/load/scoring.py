@@ -51,7 +51,7 @@ def score_motion(
     """`counts` are the first and the last to report, from 1. They are still scored among their neighbours."""
     model, bones, edges = model or load_model(), usable_bones(motion), edges_of(motion)
     span = span_of(counts, len(edges) - 1)
-    ticks = measure([bones], model.scores)[0]
+    ticks = model.tick_scores([bones])[0]
     curve = by_count(ticks, edges)[span, 0]
     score = mean_load(curve if counts else ticks)
     if score is None or np.isnan(curve).all():
@@ -97,7 +97,7 @@ def score_phrases(phrases: Array, bpm: float, model: LoadModel | None = None) ->
 
 def tick_loads(motions: Sequence[Motion], model: LoadModel | None = None) -> list[Array]:
     """(ticks, 1) for each."""
-    return measure([usable_bones(motion) for motion in motions], (model or load_model()).scores)
+    return (model or load_model()).tick_scores([usable_bones(motion) for motion in motions])
 
 
 def edges_of(motion: Motion) -> Array:

@@ -9,7 +9,7 @@ import numpy as np
 from motion.clip import Motion
 from motion.load.model import LoadModel, load_model
 from motion.load.scoring import by_count, edges_of, span_of
-from motion.load.windows import measure, usable_bones
+from motion.load.windows import usable_bones
 
 # Shares of the recorded speed, fastest first. The network learned nothing much slower than the last.
 SPEEDS = [percent / 100 for percent in range(100, 29, -5)]
@@ -38,7 +38,7 @@ def ease_under(
 
     @cache
     def peak_at(speed: float) -> float:
-        ticks = measure([usable_bones(motion, speed)], model.scores)[0]
+        ticks = model.tick_scores([usable_bones(motion, speed)])[0]
         return round(float(np.nanmax(by_count(ticks, edges / speed))), 1)
 
     index = 0 if peak_at(1) <= load else bisect_left(SPEEDS, True, key=lambda s: peak_at(s) <= load)

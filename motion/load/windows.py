@@ -13,12 +13,12 @@ from runtime.errors import BadInputError
 # A tick is the time that one score covers: about half a count at 110 beats a minute.
 TICK_FRAMES = 4
 TICK_SECONDS = TICK_FRAMES / FPS
-WINDOW_TICKS = 15
-WINDOW_FRAMES = WINDOW_TICKS * TICK_FRAMES
-CONTEXT_SECONDS = WINDOW_TICKS * TICK_SECONDS
+# A window lasts 8 s. Streams and causes look at 4 s, which is about a phrase of eight counts.
+WINDOW_TICKS, PHRASE_TICKS = 30, 15
+PHRASE_FRAMES = PHRASE_TICKS * TICK_FRAMES
+CONTEXT_SECONDS, PHRASE_SECONDS = WINDOW_TICKS * TICK_SECONDS, PHRASE_TICKS * TICK_SECONDS
 MIN_TICKS = 4
 MIN_SECONDS = MIN_TICKS * TICK_SECONDS
-_HOP_TICKS = 7
 _SMOOTHING_SECONDS = 0.035
 _WINDOWS_AT_ONCE = 48
 _PAIRS = [[Joint.LEFT_KNEE, Joint.RIGHT_KNEE], [Joint.LEFT_ELBOW, Joint.RIGHT_ELBOW]]
@@ -68,15 +68,20 @@ def by_tick(values: Array) -> Array:
     return means
 
 
-def measure(recordings: Sequence[Array], measures: Callable[[Array], Array], columns: int = 1) -> list[Array]:
+def measure(
+    recordings: Sequence[Array],
+    measures: Callable[[Array], Array],
+    columns: int = 1,
+    ticks: int = PHRASE_TICKS,
+) -> list[Array]:
     """Each recording's bones -> (ticks, columns), NaN where there is no usable pose.
 
-    `measures` maps windows (n, frames, 11, 3) to (n, ticks, columns). Where windows overlap, the one
-    that has a tick nearer its middle counts for more.
+    `measures` maps windows (n, frames, 11, 3) of up to `ticks` to (n, ticks, columns). Where windows overlap,
+    the one that has a tick nearer its middle counts for more.
     """
     places: dict[int, list[tuple[int, int]]] = {}
     for index, bones in enumerate(recordings):
-        for start, length in _windows_in(bones):
+        for start, length in _windows_in(bones, ticks):
             places.setdefault(length, []).append((index, start))
     # The last column sums the weights.
     sums = [np.zeros((len(bones) // TICK_FRAMES, columns + 1), np.float32) for bones in recordings]
@@ -95,12 +100,12 @@ def measure(recordings: Sequence[Array], measures: Callable[[Array], Array], col
         return [total[:, :-1] / total[:, -1:] for total in sums]
 
 
-def _windows_in(bones: Array) -> list[tuple[int, int]]:
+def _windows_in(bones: Array, ticks: int) -> list[tuple[int, int]]:
     """The first tick and the length of each window. Gaps are left out, not bridged."""
     windows = []
     for start, end in stretches_of(bones):
-        length = min(end - start, WINDOW_TICKS)
-        windows += [(first, length) for first in (*range(start, end - length, _HOP_TICKS), end - length)]
+        length = min(end - start, ticks)
+        windows += [(first, length) for first in (*range(start, end - length, ticks // 2), end - length)]
     return windows
 
 

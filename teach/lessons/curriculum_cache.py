@@ -28,7 +28,7 @@ from teach.lessons.curriculum import (
     with_prerequisites,
 )
 from teach.library.clips import clip_of
-from teach.load.moves import move_loads
+from teach.load.moves import Loads, loads_in
 from teach.safety.anatomy import read_anatomy
 from teach.safety.evidence import evidence_of
 from teach.safety.moves import Demands, demands_of, within_style
@@ -48,8 +48,8 @@ _STATED = "prepares for"
 
 
 def read_curriculum(services: Services) -> Curriculum:
-    graph = services.graph()
-    return graph.cached("curriculum", lambda: _Reader(services, graph).curriculum())
+    graph, loads = services.graph(), loads_in(services)
+    return graph.cached(("curriculum", loads), lambda: _Reader(services.school, graph, loads).curriculum())
 
 
 class _Ids(Collection[str]):
@@ -96,8 +96,9 @@ class _Lazy(Mapping[Key, Value], Generic[Key, Value]):
 
 
 class _Reader:
-    def __init__(self, services: Services, graph: Snapshot) -> None:
-        self._services = services
+    def __init__(self, school: str | None, graph: Snapshot, loads: Loads) -> None:
+        self._school = school
+        self._loads = loads
         self._graph = graph
         self._catalogue = catalogue = graph.catalogue
         self._parents = {style.id: style.style_ids for style in catalogue.of_class(STYLE)}
@@ -231,7 +232,7 @@ class _Reader:
             link = link_key(head, Relation.PREREQUISITE_OF, tail)
             return self._claimed[tail][head] == _STATED and self._catalogue.has_own_link(link)
 
-        if not self._services.school or is_hers(need, key):
+        if not self._school or is_hers(need, key):
             return False
         earlier = with_prerequisites(self._claimed, [need])
         return key in earlier and any(
@@ -258,8 +259,8 @@ class _Reader:
     def _load(self, key: str) -> Load:
         if self._topics[key].kind is Kind.SKILL:
             return _SKILL_LOAD
-        # It can have left the graph since this snapshot was taken.
-        found = move_loads(self._services, [key]).get(key)
+        # The loads can be of a later snapshot, which it has left.
+        found = self._loads.of_moves([key]).get(key)
         return Load(found.score, found.estimated) if found else _SKILL_LOAD
 
 

@@ -10,9 +10,13 @@ from kg.levels import level_rank
 from kg.ontology import MOVE, Relation
 from kg.read.catalogue import Catalogue, Entry
 from kg.read.neighbourhood import Edge
+from kg.read.snapshot import Snapshot
 from kg.records import MEASURED_LOADS, Feed
 from kg.values import as_number
 from motion.load.scale import usual_load
+from runtime.workspace import Workspace
+from teach.load.recorded import recorded_loads
+from teach.load.serving import Tuning, tuning_of
 from teach.services import Services
 
 # How much of an estimate comes from the moves around it, when the move has a level of its own.
@@ -35,50 +39,50 @@ class MoveLoad:
     basis: str
 
 
-def move_loads(services: Services, ids: Iterable[str]) -> dict[str, MoveLoad]:
-    """From 0 to 100, for those of `ids` that the graph has. No move's load depends on the others asked."""
-    graph = services.graph()
-    known: dict[str, MoveLoad] = graph.cached("move loads", dict)
-    entries = [entry for entry in map(graph.catalogue.get, ids) if entry]
-    if new := [entry for entry in entries if entry.id not in known]:
-        stored = stored_loads(services)
-        for entry, edges in zip(new, graph.edges([entry.id for entry in new]), strict=True):
-            known[entry.id] = _load_of(entry, edges, stored, graph.catalogue)
-    return {entry.id: known[entry.id] for entry in entries}
+class Loads:
+    """Those of one snapshot of the graph, by one model."""
+
+    def __init__(self, graph: Snapshot, workspace: Workspace, tuning: Tuning | None) -> None:
+        self._graph = graph
+        self._moves: dict[str, MoveLoad] = {}
+        loads = graph.values("load")
+        usable = {key: load for key, load in loads.items() if 0 <= as_number(load, -1) <= 100}
+        # Each entity's property `load`, where that is a number on the scale. A school's are a view of the
+        # library's, and a copy is kept only if one was mistyped.
+        self.stored: Mapping[str, float] = loads if len(usable) == len(loads) else usable
+        self.current = self.stored
+        if tuning:
+            from teach.load.rescoring import Rescored
+
+            self.current = Rescored(self.stored, graph, workspace, tuning)
+
+    def of_moves(self, ids: Iterable[str]) -> dict[str, MoveLoad]:
+        """From 0 to 100, for those of `ids` that the graph has. None depends on the others asked."""
+        graph, known = self._graph, self._moves
+        entries = [entry for entry in map(graph.catalogue.get, ids) if entry]
+        if new := [entry for entry in entries if entry.id not in known]:
+            for entry, edges in zip(new, graph.edges([entry.id for entry in new]), strict=True):
+                known[entry.id] = _load_of(entry, edges, self.current, graph.catalogue)
+        return {entry.id: known[entry.id] for entry in entries}
+
+
+def loads_in(services: Services) -> Loads:
+    graph, tuning = services.graph(), tuning_of(services.workspace, services.school)
+    return graph.cached(("loads", tuning), lambda: Loads(graph, services.workspace, tuning))
 
 
 def entity_load(services: Services, entry: Entry) -> MoveLoad | None:
     """Of a move, a recording or a phrase."""
+    loads = loads_in(services)
     if entry.entity_class is MOVE:
-        return move_loads(services, [entry.id]).get(entry.id)
-    stored = stored_loads(services).get(entry.id) if entry.kind in ("recording", "phrase") else None
-    return None if stored is None else MoveLoad(stored, False, "its motion")
-
-
-def stored_loads(services: Services) -> Mapping[str, float]:
-    """Each entity's property `load`, where that is a number on the scale."""
-
-    def read() -> Mapping[str, float]:
-        loads = services.graph().values("load")
-        usable = {key: load for key, load in loads.items() if 0 <= as_number(load, -1) <= 100}
-        # A school's loads are a view of the library's, and a copy is kept only if one was mistyped.
-        return loads if len(usable) == len(loads) else usable
-
-    return services.cached("stored loads", read)
-
-
-def _recorded_loads(edges: Iterable[Edge], stored: Mapping[str, float]) -> dict[str, float]:
-    """The load of each recording among a move's links."""
-    return {
-        edge.other_id: stored[edge.other_id]
-        for edge in edges
-        if edge.relation is Relation.TEACHES and not edge.outgoing and edge.other_id in stored
-    }
+        return loads.of_moves([entry.id]).get(entry.id)
+    score = loads.current.get(entry.id) if entry.kind in ("recording", "phrase") else None
+    return None if score is None else MoveLoad(score, False, "its motion")
 
 
 def move_loads_feed(services: Services) -> Feed:
     """Each move that was recorded here carries the mean load of all the recordings that it has."""
-    graph, stored = services.graph(), stored_loads(services)
+    graph, stored = services.graph(), loads_in(services).stored
     own = [
         key
         for key in stored
@@ -86,7 +90,7 @@ def move_loads_feed(services: Services) -> Feed:
     ]
     taught = {e.other_id for edges in graph.edges(own) for e in edges if e.relation is Relation.TEACHES}
     moves = [move for move in map(graph.catalogue.get, sorted(taught)) if move and move.entity_class is MOVE]
-    loads = [_recorded_loads(edges, stored).values() for edges in graph.edges([move.id for move in moves])]
+    loads = [recorded_loads(edges, stored).values() for edges in graph.edges([move.id for move in moves])]
     loaded = [
         replace(move.as_entity(), properties={"load": round(fmean(recorded), 1)})
         for move, recorded in zip(moves, loads, strict=True)
@@ -95,7 +99,7 @@ def move_loads_feed(services: Services) -> Feed:
 
 
 def _load_of(entry: Entry, edges: list[Edge], stored: Mapping[str, float], catalogue: Catalogue) -> MoveLoad:
-    if recorded := _recorded_loads(edges, stored):
+    if recorded := recorded_loads(edges, stored):
         score = stored.get(entry.id, fmean(recorded.values()))
         basis = "its recording" if len(recorded) == 1 else f"its {len(recorded)} recordings"
         return MoveLoad(round(score, 1), False, basis)

@@ -8,12 +8,13 @@ from pathlib import Path
 from ingest.recordings.arrays import load_recording
 from motion.beats import BeatSource, find_beats
 from motion.formats.reading import read_motion
-from motion.load.model import LoadModel, load_model
+from motion.load.model import LoadModel
 from motion.load.scoring import Load, score_motion
 from motion.load.tempo import Easing, ease_under
 from runtime.errors import BadInputError, DanceKGError, NotFoundError
 from runtime.progress import track
 from teach.library.recordings import Recording
+from teach.load.serving import served_model
 from teach.services import Services
 
 
@@ -40,7 +41,6 @@ class Options:
     counts: tuple[int, int] | None = None
     # Also find the tempo at which no count is above this load.
     under: float | None = None
-    model: Path | None = None
 
     def __post_init__(self) -> None:
         if self.under is not None:
@@ -65,9 +65,8 @@ class Refused:
     curve: None = None
 
 
-def score_files(files: Sequence[Path], options: Options) -> list[FileLoad | Refused]:
+def score_files(files: Sequence[Path], options: Options, model: LoadModel) -> list[FileLoad | Refused]:
     """A file that cannot be used is `Refused`, and the others are still scored."""
-    model = load_model(options.model)
     results: list[FileLoad | Refused] = []
     for file in track(files, "Scoring"):
         try:
@@ -77,7 +76,7 @@ def score_files(files: Sequence[Path], options: Options) -> list[FileLoad | Refu
     return results
 
 
-def score_file(file: Path, options: Options, model: LoadModel | None = None) -> FileLoad:
+def score_file(file: Path, options: Options, model: LoadModel) -> FileLoad:
     motion, source = find_beats(
         read_motion(file, options.dancer, options.fps), options.bpm, options.music, file
     )
@@ -90,19 +89,22 @@ def score_file(file: Path, options: Options, model: LoadModel | None = None) -> 
 def score_recording(services: Services, recording: Recording) -> Load | None:
     """Of a recording or phrase in the graph. None if this workspace lacks it, or it has no usable pose."""
 
+    model = served_model(services)
+
     def score() -> Load | None:
         try:
             return score_motion(
-                load_recording(services.workspace, recording.arrays), None, _counts(recording)
+                load_recording(services.workspace, recording.arrays), model, _counts(recording)
             )
         except (NotFoundError, BadInputError):
             return None
 
-    return services.cached(("load of", recording), score)
+    return services.cached(("load of", recording, model), score)
 
 
 def ease_recording(services: Services, recording: Recording, load: float) -> Easing:
-    return ease_under(load_recording(services.workspace, recording.arrays), load, None, _counts(recording))
+    motion = load_recording(services.workspace, recording.arrays)
+    return ease_under(motion, load, served_model(services), _counts(recording))
 
 
 def _counts(recording: Recording) -> tuple[int, int] | None:

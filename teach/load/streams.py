@@ -13,8 +13,8 @@ from motion.cleanup import mended
 from motion.clip import MIN_FPS
 from motion.feedback.live import frame_values, motion_of
 from motion.load.live import Reading, readings
-from motion.load.model import load_model
-from motion.load.windows import CONTEXT_SECONDS
+from motion.load.model import LoadModel
+from motion.load.windows import PHRASE_SECONDS
 from motion.skeleton import Array
 from runtime.errors import BadInputError, LimitError, NotFoundError
 
@@ -30,11 +30,16 @@ class Latest:
 
     values: Array | None
     fps: float
+    model: LoadModel
 
 
 def score_latest(batch: Sequence[Latest]) -> list[Reading]:
-    motions = [None if latest.values is None else motion_of(latest.values, latest.fps) for latest in batch]
-    return readings([motion and mended(motion) for motion in motions], load_model())
+    found: dict[Latest, Reading] = {}
+    for model in {latest.model for latest in batch}:
+        own = [latest for latest in batch if latest.model is model]
+        motions = [None if each.values is None else motion_of(each.values, each.fps) for each in own]
+        found |= zip(own, readings([motion and mended(motion) for motion in motions], model), strict=True)
+    return [found[latest] for latest in batch]
 
 
 class Stream:
@@ -50,7 +55,7 @@ class Stream:
     def seconds_left(self) -> float:
         return 0 if self.closed else self._used_at + IDLE_SECONDS - time.monotonic()
 
-    def add(self, frames: object) -> Latest:
+    def add(self, frames: object, model: LoadModel) -> Latest:
         new = frame_values(frames, self.fps)
         held = self._values
         if not new.shape[1]:
@@ -62,10 +67,10 @@ class Stream:
             )
         if new.shape[1]:
             joined = new if held is None else np.concatenate([held, new])
-            self._values = joined[-round(CONTEXT_SECONDS * self.fps) :].copy()
+            self._values = joined[-round(PHRASE_SECONDS * self.fps) :].copy()
         self.frames += len(new)
         self._used_at = time.monotonic()
-        return Latest(self._values, self.fps)
+        return Latest(self._values, self.fps, model)
 
     def publish(self, second: float, reading: Reading) -> None:
         self._update = (second, reading)

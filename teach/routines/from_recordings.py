@@ -15,6 +15,7 @@ from motion.learning.labels import MOVES_A_STYLE
 from motion.load.scale import usual_load
 from motion.music.song import Song
 from runtime.errors import NotFoundError
+from teach.load.serving import served_model
 from teach.routines.drafts import Draft, phrase_at, times_of
 from teach.routines.options import RoutineOptions
 from teach.routines.store import SavedRoutine
@@ -77,7 +78,17 @@ def _request(services: Services, style: str, options: RoutineOptions, opening: M
         tuple(_move_number(services, style, text) for text in texts)
         for texts in (options.include, options.avoid)
     )
-    return Request(style, options.seed, ceiling, options.load_curve, include, avoid, options.repeat, opening)
+    return Request(
+        style,
+        options.seed,
+        ceiling,
+        options.load_curve,
+        include,
+        avoid,
+        options.repeat,
+        opening,
+        served_model(services),
+    )
 
 
 def _move_number(services: Services, style: str, text: str) -> int:

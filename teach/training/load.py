@@ -11,7 +11,7 @@ from motion.learning.bones import BONE_FPS, FPS
 from motion.load.model import LoadModel, load_model
 from motion.load.training.evaluation import Windows
 from motion.load.training.examples import RatedTake, longest_stretch
-from motion.load.windows import TICK_FRAMES, WINDOW_FRAMES
+from motion.load.windows import PHRASE_FRAMES, TICK_FRAMES
 from runtime.errors import BadInputError, DanceKGError
 from runtime.files import write_atomically
 from runtime.progress import track
@@ -37,7 +37,8 @@ class Tuned:
         if self.unread_columns:
             verdict += f"\nColumns that were not read: {', '.join(self.unread_columns)}."
         return (
-            f"Wrote {self.file}. Score with it by `dancekg load --model`.\nIn a trial that left out "
+            f"Wrote {self.file}. Try it by `dancekg load --model`, and adopt it by `dancekg load-model "
+            f"serve`.\nIn a trial that left out "
             f"{self.held_out} of your {self.recordings} recordings, the error on those went from "
             f"{self.error_before:.1f} to {self.error_after:.1f} points.{verdict}"
         )
@@ -87,5 +88,5 @@ def tune_on_sheet(sheet: Path, output: Path, start: Path | None, steps: int, see
 
 def _error(model: LoadModel, takes: Sequence[RatedTake]) -> float:
     shortest = min(len(take.bones[:: BONE_FPS // FPS]) for take in takes)
-    windows = Windows.of(takes, min(WINDOW_FRAMES, shortest - shortest % TICK_FRAMES))
+    windows = Windows.of(takes, min(PHRASE_FRAMES, shortest - shortest % TICK_FRAMES))
     return windows.fit(windows.scored_by(model.scores)).mae

@@ -3,6 +3,7 @@ import asyncio
 import pytest
 
 from api.batching import Batcher
+from motion.load.model import load_model
 from motion.load.scoring import score_motion
 from runtime.errors import BadInputError, LimitError, NotFoundError
 from teach.load import streams
@@ -53,7 +54,8 @@ def test_updates_that_arrive_together_are_scored_in_one_batch_as_they_would_be_a
         streams, sizes = Streams(), []
         scorer = Batcher(lambda batch: sizes.append(len(batch)) or score_latest(batch))
         latest = [
-            streams.open("app", 30).add(frames) for frames in (FRAMES, [None], standing().joints.tolist())
+            streams.open("app", 30).add(frames, load_model())
+            for frames in (FRAMES, [None], standing().joints.tolist())
         ]
         together = await asyncio.gather(*map(scorer.load, latest))
         assert sizes == [3]
@@ -75,9 +77,9 @@ def test_streams_are_bounded_in_number_memory_and_idle_time(monkeypatch):
         for owner, cause in (("one", "This token has 2"), ("three", "The server has 3")):
             with pytest.raises(LimitError, match=cause):
                 streams.open(owner, 30)
-        assert [len(stream.add(FRAMES).values) for _ in range(3)] == [120] * 3
+        assert [len(stream.add(FRAMES, load_model()).values) for _ in range(3)] == [120] * 3
         with pytest.raises(BadInputError, match="another rig"):
-            stream.add([FRAMES[0][:17]])
+            stream.add([FRAMES[0][:17]], load_model())
         assert [update async for update in stream.updates()] == []
         await asyncio.sleep(0.06)
         with pytest.raises(NotFoundError):

@@ -41,6 +41,7 @@ RUNS = [
     "link_prediction_speed",
     "load {aistpp} --data {data}",
     "load_ablation {aistpp} {scratch}/results.json",
+    "load_levels",
     "load_search {aistpp} {scratch}",
     "load_speed {aistpp}",
     "notes",

@@ -10,7 +10,7 @@ from motion.formats.aistpp import parse_name
 from motion.learning.bones import BONE_FPS, FPS
 from motion.load.labels import labels_of
 from motion.load.training.examples import RatedTake
-from motion.load.windows import WINDOW_FRAMES
+from motion.load.windows import PHRASE_FRAMES, measure
 from motion.skeleton import Array
 
 # Its ten dancers are never trained on, and no choice is made by them.
@@ -56,7 +56,7 @@ class Windows:
     takes: list[RatedTake]
 
     @classmethod
-    def of(cls, takes: Sequence[RatedTake], frames: int = WINDOW_FRAMES) -> "Windows":
+    def of(cls, takes: Sequence[RatedTake], frames: int = PHRASE_FRAMES) -> "Windows":
         found = [
             (take, bones[start : start + frames])
             for take in takes
@@ -72,6 +72,12 @@ class Windows:
 
     def scored_by(self, scorer: Scorer) -> Array:
         return np.concatenate([scorer(self.bones[at : at + 64]) for at in range(0, len(self.bones), 64)])
+
+    def scored_in_takes(self, scorer: Scorer, ticks: int) -> Array:
+        """Each window as a part of its whole take, which is how a user's recording is scored."""
+        length, takes = self.labels.shape[1], dict.fromkeys(self.takes)
+        wholes = measure([take.bones[:: BONE_FPS // FPS] for take in takes], scorer, ticks=ticks)
+        return np.concatenate([own[: len(own) - len(own) % length].reshape(-1, length) for own in wholes])
 
     def fit(self, scores: Array) -> Fit:
         errors = scores.mean(axis=1) - self.labels.mean(axis=1)

@@ -14,12 +14,12 @@ from motion.learning.bones import BONE_FPS, FPS, bone_directions, facing_of, in_
 from motion.learning.labels import UNKNOWN
 from motion.learning.training.augment import varied
 from motion.learning.training.examples import aistpp_takes
-from motion.load.features import inputs_of
+from motion.load.features import hide_poses, inputs_of
 from motion.load.labels import labels_of, tempo_difficulty
 from motion.load.scale import USUAL_BPM, level_difficulty
 from motion.load.windows import (
+    PHRASE_FRAMES,
     TICK_FRAMES,
-    WINDOW_FRAMES,
     by_tick,
     no_usable_pose,
     smoothed,
@@ -30,7 +30,11 @@ from motion.skeleton import Array, turned, unit
 
 # The ranks that the graph gives the levels "basic" and "advanced".
 BASIC, ADVANCED = 1, 4
-_JOINED_SHARE, _SIMPLE_SHARE, _FILMED_SHARE = 0.06, 0.1, 0.25
+_JOINED_SHARE, _DRILLED_SHARE, _SIMPLE_SHARE, _FILMED_SHARE, _SHAKEN_SHARE = 0.06, 0.25, 0.1, 0.25, 0.3
+# Of pairs: those that are one window with and without jitter.
+_TWIN_SHARE = 0.6
+# With every pose in view, the network learns its few dancers' choreographies by heart.
+_HIDDEN_SHARE = 0.5
 # One over each bone's length: an error in its ends turns a short bone most.
 _LEVERAGE = np.array([1.4, 2.8, 5.6, 3.6, 3.6, 4, 4, 2.5, 2.5, 2.5, 2.5], np.float32)[:, None]
 
@@ -88,17 +92,27 @@ class Examples:
         self._starts = self._lengths.cumsum() - self._lengths
         self._parts = np.array([take.parts for take in takes], np.float32)
 
-    def draw(self, count: int, frames: int = WINDOW_FRAMES) -> tuple[Batch, Batch]:
-        """A batch and its mirror image. Its second half shows the takes of its first, at other speeds."""
+    def draw(self, count: int, frames: int = PHRASE_FRAMES) -> tuple[Batch, Batch]:
+        """A batch and its mirror image. Its second half shows the takes of its first, changed."""
         bones, parts = self._clean(count, frames)
         joined = slice(0, 2 * round(count * _JOINED_SHARE / 2))
         if joined.stop:
             bones[joined], parts[joined] = self._joined(bones[joined], parts[joined])
+        drilled = joined.stop + np.flatnonzero(self._rng.random(count - joined.stop) < _DRILLED_SHARE)
+        bones[drilled] = self._drilled(bones[drilled])
         simple = np.flatnonzero(self._rng.random(count) < _SIMPLE_SHARE)
         bones[simple] = self._one_gesture(bones[simple])
         parts[simple] = level_difficulty(BASIC), np.nan, np.nan, UNKNOWN
         labels = labels_of(bones, by_tick(parts)).astype(np.float32)
-        inputs = inputs_of(self._jittered(varied(bones, self._rng, _FILMED_SHARE)), and_mirrored=True)
+        bones, shaken = varied(bones, self._rng, _FILMED_SHARE), self._rng.random(count) < _SHAKEN_SHARE
+        twins = np.flatnonzero(self._rng.random(count // 2) < _TWIN_SHARE)
+        for values in (bones, labels, parts):
+            values[twins + count // 2] = values[twins]
+        shaken[twins], shaken[twins + count // 2] = False, True
+        bones[shaken] = self._jittered(bones[shaken])
+        inputs = inputs_of(bones, and_mirrored=True)
+        hidden = np.tile(self._rng.random(count // 2) < _HIDDEN_SHARE, 4)
+        inputs[hidden] = hide_poses(inputs[hidden])
         moves = parts[:, 1::TICK_FRAMES, -1].astype(np.int64)
         return Batch(inputs[:count], labels, moves), Batch(inputs[count:], labels, moves)
 
@@ -114,7 +128,7 @@ class Examples:
         steps += places * (last - steps[:, -1:]).clip(0)
         # A short take is played to and fro.
         bones = sample(self._bones, self._starts[takes, None] + last - np.abs(steps % (2 * last) - last))
-        small = kind > 0.96
+        small = kind > 0.93
         pose = bones[small, :1]
         bones[small] = pose + (bones[small] - pose) * rng.uniform(-0.1, 0.2, (len(pose), 1, 1, 1)).clip(0)
         parts = np.repeat(self._parts[takes, None], frames, axis=1)
@@ -131,6 +145,15 @@ class Examples:
         share = ((np.arange(frames) - seam[:, None]) / width + 0.5).clip(0, 1).astype(np.float32)[..., None]
         blended = bones + share[..., None] * (turned(following, turn) - bones)
         return unit(blended), np.where(share < 0.5, parts, their_parts)
+
+    def _drilled(self, bones: Array) -> Array:
+        """A phrase of 3.5 to 6 s, and then nearly the same again. It is no easier for that."""
+        rng, (count, frames) = self._rng, bones.shape[:2]
+        again, phase = np.divmod(np.arange(frames), rng.integers(round(3.5 * FPS), 6 * FPS, size=(count, 1)))
+        slip = rng.uniform(0, 1.5, (count, 1)) * np.sin(phase / rng.uniform(3, 9, (count, 1))) * again
+        places = (phase + slip).clip(0, frames - 1) + frames * np.arange(count)[:, None]
+        stance = rng.normal(0, 1, (count, 1, *bones.shape[2:])) * rng.uniform(0, 0.08, (count, 1, 1, 1))
+        return unit(sample(bones.reshape(-1, *bones.shape[2:]), places) + stance * again[..., None, None])
 
     def _one_gesture(self, bones: Array) -> Array:
         """Up to a second of each, over and over, mostly on alternate sides.
@@ -151,14 +174,11 @@ class Examples:
         return unit(usual + (looped - usual) * rng.uniform(0.5, 1.1, (count, 1, 1, 1)))
 
     def _jittered(self, bones: Array) -> Array:
-        """Some windows' joints shake against each other, by up to 4 cm along each axis after smoothing."""
-        rng = self._rng
-        shaken = np.flatnonzero(rng.random(len(bones)) < 0.4)
-        each = (len(shaken), 1, 1, 1)
-        metres = rng.uniform(0.005, 0.04, each) * rng.uniform((0.3, 0.6, 0.3), 1, (*each[:3], 3))
-        noise = rng.standard_normal((len(shaken), *bones.shape[1:]), np.float32)
+        """The joints shake against each other, by up to 4.5 cm along each axis after smoothing."""
+        rng, each = self._rng, (len(bones), 1, 1, 1)
+        metres = rng.uniform(0.01, 0.045, each) * rng.uniform((0.3, 0.6, 0.3), 1, (*each[:3], 3))
+        noise = rng.standard_normal(bones.shape, np.float32)
         # Smoothing has made each frame's error like its neighbours'.
         likeness = rng.uniform(0.2, 0.4, each).astype(np.float32)
         noise += likeness * (np.roll(noise, 1, axis=1) + np.roll(noise, -1, axis=1))
-        bones[shaken] = unit(bones[shaken] + noise * (metres * _LEVERAGE).astype(np.float32))
-        return bones
+        return unit(bones + noise * (metres * _LEVERAGE).astype(np.float32))

@@ -15,7 +15,7 @@ from motion.load.model import LoadModel
 from motion.load.network import LoadNetwork, weighted_loss
 from motion.load.training.examples import Batch, Examples, RatedTake
 from motion.load.training.selection import KEPT_SHARE, Subsets
-from motion.load.windows import MIN_TICKS, TICK_FRAMES, WINDOW_TICKS
+from motion.load.windows import MIN_TICKS, PHRASE_TICKS, TICK_FRAMES, WINDOW_TICKS
 from runtime.registry import device
 
 BATCH = 64
@@ -27,37 +27,38 @@ Batches = Iterator[Batch]
 @dataclass(frozen=True)
 class Recipe:
     design: Design = field(default_factory=Design)
-    steps: int = 7000
+    steps: int = 4000
     rate: float = 8e-3
     dropout: float = 0.0
-    # The weights of the loss's two further terms.
+    # The weights of the loss's three further terms.
     naming: float = 0.3
     pairing: float = 0.5
+    steadying: float = 6
     # The share of the encoder's features to keep, and the subsets to try.
     kept: float = KEPT_SHARE
     subsets: int = 1500
     seed: int = 0
 
 
-def batches_of(takes: Sequence[RatedTake], seed: int) -> Batches:
-    """A few are of shorter windows, as short recordings and new streams are."""
+def batches_of(takes: Sequence[RatedTake], seed: int, longest: int = WINDOW_TICKS) -> Batches:
+    """Windows of any length up to `longest` ticks, as recordings and streams have. Longer ones are fewer."""
     rng = np.random.default_rng(seed)
     examples = Examples(takes, rng)
 
     while True:
-        lengths = np.where(rng.random(20) < 0.92, WINDOW_TICKS, rng.integers(MIN_TICKS, WINDOW_TICKS, 20))
+        usual = rng.integers(PHRASE_TICKS - 5, WINDOW_TICKS + 6, 20).clip(PHRASE_TICKS, longest)
+        lengths = np.where(rng.random(20) < 0.92, usual, rng.integers(MIN_TICKS, PHRASE_TICKS, 20))
+        counts = 2 * (BATCH // 2 * PHRASE_TICKS // lengths.clip(PHRASE_TICKS))
         # A mirror image costs little to make, and comes twenty steps later.
-        for batches in zip(
-            *(examples.draw(BATCH, ticks * TICK_FRAMES) for ticks in lengths.tolist()), strict=True
-        ):
+        for batches in zip(*map(examples.draw, counts, lengths * TICK_FRAMES), strict=True):
             yield from batches
 
 
 def fit(network: nn.Module, batches: Batches, recipe: Recipe) -> None:
-    """Two terms join the paper's loss. The features learn to name the move, which teaches them quickly.
+    """Three terms join the paper's loss. The features learn to name the move, which teaches them quickly.
 
-    And a take at two speeds, differently corrupted, must differ by what its labels do, so that tempo counts
-    and jitter does not.
+    A take at two speeds must differ by what its labels do, so that tempo counts. And a window with and
+    without jitter must score within a point of itself.
     """
     namer = nn.Linear(recipe.design.width, CLASS_COUNT)
 
@@ -66,7 +67,9 @@ def fit(network: nn.Module, batches: Batches, recipe: Recipe) -> None:
         scores, features = network(inputs)
         naming = nn.functional.cross_entropy(namer(features).flatten(0, 1).float(), moves.flatten())
         one, other = (scores - labels).mean(dim=1).chunk(2)
-        pairing: Tensor = ((one - other) ** 2).mean() / 100
+        twins = torch.eq(*labels.chunk(2)).all(dim=1)
+        gaps = (one - other).abs()
+        pairing: Tensor = (gaps**2 + recipe.steadying * twins * (gaps - 1).clip(0) ** 2).mean() / 100
         return weighted_loss(scores, labels) + recipe.naming * naming + recipe.pairing * pairing
 
     train_in_one_cycle(
@@ -99,7 +102,9 @@ def fine_tune(
     network = LoadNetwork(model.design, dropout=0.1)
     network.load_state_dict({name: torch.from_numpy(array) for name, array in model.weights.items()})
     network.tcn.requires_grad_(False)
-    fit(network, batches_of(takes, seed), Recipe(model.design, steps, rate=5e-4, naming=0))
+    fit(
+        network, batches_of(takes, seed, model.design.ticks), Recipe(model.design, steps, rate=5e-4, naming=0)
+    )
     return LoadModel.of(network, trained_on)
 
 

@@ -105,7 +105,7 @@ def train_on_aistpp(
     network = train_network(batches_of(split.training + split.validation, seed), recipe)
     model, test = LoadModel.of(network, TRAINED_ON), Windows.of(split.test)
     write_atomically(output, model.to_bytes())
-    scores = test.scored_by(model.scores)
+    scores = test.scored_in_takes(model.scores, model.design.ticks)
     return Trained(
         str(output), sum(a.size for a in model.weights.values()), test.fit(scores), test.auc(scores)
     )

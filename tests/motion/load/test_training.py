@@ -1,9 +1,14 @@
+from dataclasses import asdict, replace
+
 import numpy as np
 import pytest
 import torch
+from scipy.ndimage import gaussian_filter1d
 from torch.nn import functional
 
-from motion.load.features import BRANCHES, inputs_of
+from motion.learning.bones import channels, in_mirror
+from motion.learning.training.augment import varied
+from motion.load.features import BRANCHES, inputs_of, periodicity
 from motion.load.labels import combine, coordination_of
 from motion.load.layers import DILATIONS, PRESETS, Design
 from motion.load.model import LoadModel, load_model
@@ -12,10 +17,11 @@ from motion.load.training.evaluation import Windows
 from motion.load.training.examples import Examples, RatedTake, aistpp_rated, longest_stretch
 from motion.load.training.fitting import Recipe, batches_of, train_network
 from motion.load.training.selection import Subsets
-from motion.load.windows import usable_bones
+from motion.load.windows import WINDOW_TICKS, usable_bones
 from motion.skeleton import turned, unit
 from runtime.errors import BadInputError
-from tests.motion.synthetic import aistpp_pickle, dance
+from runtime.model_file import model_bytes
+from tests.motion.synthetic import aistpp_pickle, dance, standing
 
 SMALL = Design(tcn=8, width=16, layers=1, feed_forward=16, head=(8, 8))
 
@@ -62,6 +68,29 @@ def test_a_saved_network_scores_in_numpy_as_in_torch(design, tmp_path):
     assert load_model(tmp_path / "model").scores(windows)[0] == pytest.approx(expected, abs=0.01)
 
 
+def test_a_file_without_periodicity_or_a_long_window_scores_as_it_did(tmp_path):
+    network, bones = LoadNetwork(replace(SMALL, ticks=15)).eval(), usable_bones(dance())
+    taps = network.tcn[2][0]["taps"].weight.detach().view(SMALL.tcn, 3, -1)
+    taps[..., 62:] = 0
+    model, sizes = LoadModel.of(network, ""), asdict(SMALL)
+    del sizes["ticks"]
+    earlier = model.weights | {"tcn.2.0.taps.weight": taps[..., :62].flatten(1).numpy()}
+    (tmp_path / "model").write_bytes(model_bytes(earlier, design=sizes, trained_on=""))
+    assert load_model(tmp_path / "model").tick_scores([bones])[0] == pytest.approx(
+        model.tick_scores([bones])[0]
+    )
+
+
+def test_periodicity_finds_a_gesture_repeated_on_either_side_at_any_size():
+    wander = np.random.default_rng(0).normal(0, 0.3, (120, 11, 3)).astype(np.float32)
+    rest, gesture = usable_bones(standing())[:1], gaussian_filter1d(wander, 2, axis=0)
+    looped = np.tile(gesture[:20], (6, 1, 1))
+    sided = np.tile(np.concatenate([gesture[:40], in_mirror(gesture[:40])]), (2, 1, 1))[:120]
+    windows = unit(rest + np.stack([gesture, looped, 0.3 * looped, sided]))
+    never, *repeated = periodicity(channels(windows))[:, -3]
+    assert never < 0 and min(repeated) > 1.5
+
+
 def test_a_file_that_is_no_model_names_its_cause(tmp_path):
     (tmp_path / "model").write_text("weights")
     with pytest.raises(BadInputError, match="is not a load model"):
@@ -71,7 +100,7 @@ def test_a_file_that_is_no_model_names_its_cause(tmp_path):
 def test_corruption_changes_the_inputs_and_never_the_labels(monkeypatch):
     takes = [RatedTake("one", longest_stretch(dance()), 0.5)]
     corrupted = Examples(takes, np.random.default_rng(0)).draw(16)[0]
-    monkeypatch.setattr("motion.load.training.examples.varied", lambda bones, *_: bones)
+    monkeypatch.setattr("motion.load.training.examples.varied", lambda *given: 0 * varied(*given) + given[0])
     clean = Examples(takes, np.random.default_rng(0)).draw(16)[0]
     assert (corrupted.labels == clean.labels).all()
     assert np.abs(corrupted.inputs - clean.inputs).mean() > 0.05
@@ -108,7 +137,8 @@ def test_the_commands_search_resume_and_train(run, tmp_path, monkeypatch):
         "load-model", "train", tmp_path, "-o", model, "--settings", settings, "--steps", 50, "--json"
     ).json
     unseen = Windows.of([take for take in aistpp_rated(tmp_path) if "_d01_" in take.name])
-    errors = load_model(model).scores(unseen.bones).mean(axis=1) - unseen.labels.mean(axis=1)
+    scores = unseen.scored_in_takes(load_model(model).scores, WINDOW_TICKS)
+    errors = scores.mean(axis=1) - unseen.labels.mean(axis=1)
     assert trained["test"]["mae"] == pytest.approx(np.abs(errors).mean(), abs=0.01)
     assert load_model(model).design.width == 16 * found["settings"]["width"]
     monkeypatch.setattr("motion.load.training.runs.train_network", None)

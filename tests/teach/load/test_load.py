@@ -9,7 +9,7 @@ from motion.formats.reading import read_motion
 from motion.formats.writing import writer_for
 from motion.load.scoring import score_motion
 from runtime.errors import BadInputError
-from teach.load.moves import move_loads
+from teach.load.moves import loads_in
 from teach.load.ratings import read_ratings
 from tests.motion.synthetic import aistpp_pickle, dance, standing
 
@@ -41,7 +41,7 @@ def waltz(run, services, tmp_path):
 
 @pytest.mark.one_engine
 def test_a_move_without_a_recording_is_estimated_from_its_level_and_neighbours(services, waltz):
-    found = move_loads(services, [*waltz.values(), "move:absent"])
+    found = loads_in(services).of_moves([*waltz.values(), "move:absent"])
     loads = {name: found.pop(move) for name, move in waltz.items()}
     assert not found and all(load.estimated for load in loads.values())
     order = ["Rise drill", "Box", "Whisk", "Weave", "Loner", "Fallaway", "Mystery"]
