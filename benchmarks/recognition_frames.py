@@ -67,7 +67,7 @@ def main():
 
     backbone, scored = pretrained_backbone(), "gHO" if arguments.validation or sized(False, True) else "gJS"
     videos = {video.name[:3]: video for video in sorted(arguments.videos.glob("*.mp4"))}
-    clip = filmed_frames(videos.pop(scored))
+    clip = filmed_frames(scored_video := videos.pop(scored))
     others = [filmed_frames(video) for name, video in videos.items() if name != "gJS" and sized(True, False)]
     filmed = [Examples.of(frames, backbone) for frames in others]
     name, start = PAIRED[scored]
@@ -83,8 +83,11 @@ def main():
     usual = unit(drawn.bones.numpy().mean(axis=0))
     report("always the mean pose", usual, usual)
     print(f"the pose detector, unrefined: filmed {degrees(clip.bones, truth):.1f}°")
+    refined = read_motion(scored_video)
+    poses = bones_of(sample(refined.joints, clip.seconds * refined.fps))
+    print(f"the pose detector, refined: filmed {degrees(poses, truth):.1f}°")
     for seconds in (0.3, 0.5, 1):
-        print(f"  across a gap of {seconds} s: {across_gaps(clip.bones, truth, seconds):.1f}°")
+        print(f"  across a gap of {seconds} s: {across_gaps(poses, truth, seconds):.1f}°")
     runs = {"SE-ViT": (True, filmed), "drawings alone": (True, []), "no excitations": (False, filmed)}
     for title, (excitation, real) in runs.items():
         torch.manual_seed(0)

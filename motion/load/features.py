@@ -106,7 +106,7 @@ def recurrence(own: Array, mirrored: Array) -> Array:
 def periodicity(own: Array) -> Array:
     """Each group of channels' best correlation with its delayed self, on either side: (n, 12).
 
-    Unlike the distances of `recurrence`, it is the same for a small movement as for a large one.
+    Unlike the distances of `recurrence`, it hardly depends on how large the movement is.
     """
     frames = own.shape[1]
     size = fft.next_fast_len(2 * frames, real=True)
