@@ -89,7 +89,7 @@ def main():
     for seconds in (0.3, 0.5, 1):
         print(f"  across a gap of {seconds} s: {across_gaps(poses, truth, seconds):.1f}°")
     runs = {"SE-ViT": (True, filmed), "drawings alone": (True, []), "no excitations": (False, filmed)}
-    for title, (excitation, real) in runs.items():
+    for title, (excitation, real) in list(runs.items())[: sized(None, 1)]:
         torch.manual_seed(0)
         model = SEViT(backbone, excitation)
         fit_se_vit(model, [drawn, *real], arguments.steps, np.random.default_rng(0))

@@ -1,4 +1,5 @@
 from dataclasses import asdict, replace
+from itertools import cycle, islice
 
 import numpy as np
 import pytest
@@ -17,7 +18,7 @@ from motion.load.training.evaluation import Windows
 from motion.load.training.examples import Examples, RatedTake, aistpp_rated, longest_stretch
 from motion.load.training.fitting import Recipe, batches_of, train_network
 from motion.load.training.selection import Subsets
-from motion.load.windows import WINDOW_TICKS, usable_bones
+from motion.load.windows import PHRASE_TICKS, WINDOW_TICKS, usable_bones
 from motion.skeleton import turned, unit
 from runtime.errors import BadInputError
 from runtime.model_file import model_bytes
@@ -107,12 +108,11 @@ def test_corruption_changes_the_inputs_and_never_the_labels(monkeypatch):
 
 
 def test_training_learns_the_difficulty_and_keeps_a_subset_of_features():
-    # Half of the examples hide the poses, so the takes differ in speed too. The slower is rated harder.
     takes = [
-        RatedTake("quick", longest_stretch(dance(0, counts=16, bpm=170)), 0.1),
-        RatedTake("slow", longest_stretch(dance(1, counts=7, bpm=75)), 0.9),
+        RatedTake(str(seed), longest_stretch(dance(seed, counts=9)), 0.1 + 0.8 * seed) for seed in (0, 1)
     ]
-    network = train_network(batches_of(takes, 0), Recipe(SMALL, steps=80, rate=2e-2, kept=0.5, subsets=60))
+    batches = cycle(list(islice(batches_of(takes, 0, PHRASE_TICKS), 40)))
+    network = train_network(batches, Recipe(SMALL, steps=200, rate=2e-2, kept=0.5, subsets=60))
     easy, hard = Windows.of(takes).scored_by(LoadModel.of(network, "").scores).mean(axis=1)
     assert hard > easy + 15
     assert network.subset.sum() == 8
