@@ -125,7 +125,7 @@ def flagged(result: Comparison) -> float:
 
 
 def by_camera(motion: Motion, random: Random) -> Motion:
-    from benchmarks.simulated_camera import through_camera
+    from motion.pose.training.simulated_camera import through_camera
 
     return through_camera(motion, int(random.integers(2**31)))
 

@@ -12,7 +12,6 @@ import torch
 from scipy.ndimage import gaussian_filter1d, median_filter
 from scipy.spatial.transform import Rotation
 
-from benchmarks.simulated_camera import sighting_of, simulated
 from benchmarks.workbench import argument_parser, sized
 from dancekg.output import table
 from motion.clip import resample, sample
@@ -25,6 +24,7 @@ from motion.pose.landmarks import FPS, NAMES, both
 from motion.pose.network import FEET, WEIGHTS
 from motion.pose.refining import refine
 from motion.pose.training.bodies import TEST_DANCERS, VALIDATION_DANCERS, marked, read_bodies
+from motion.pose.training.simulated_camera import sighting_of, simulated
 from motion.pose.worker import sight_dancer
 from motion.rotations import joint_rotations
 from motion.skeleton import Joint
@@ -71,9 +71,8 @@ def errors(joints, truth):
 
 
 def methods(sighting, weights):
-    present = torch.from_numpy(sighting.confidence > 0)[None]
     points = np.nan_to_num(sighting.metres * (1, -1, -1))
-    points = bridged(torch.from_numpy(points).float()[None], present)[0][0].numpy()
+    points = bridged(points[None], sighting.confidence[None] > 0)[0][0]
     smooth = gaussian_filter1d(median_filter(points, (3, 1, 1)), 1.2, axis=0)
     flat = replace(sighting, metres=0 * points, confidence=sighting.confidence.copy(), image_size=None)
     flat.confidence[:, both("index", "heel", "foot_index")] = 0

@@ -4,7 +4,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import torch
 from scipy.special import expit
 
 from motion.clip import Motion
@@ -12,11 +11,10 @@ from motion.formats.retarget import with_our_bones
 from motion.pose.coverage import evenly_timed, joint_confidence, require_dancer, with_guessed_hips
 from motion.pose.features import Observed, describe
 from motion.pose.landmarks import FPS, MIRRORED, NAMES, Sighting, both
-from motion.pose.network import FEET, WEIGHTS, Estimate, load_refiner
+from motion.pose.network import FEET, WEIGHTS, Estimate, estimate, load_refiner
 from motion.pose.travel import camera_position, level_axes, path_on_floor
 from motion.skeleton import MIRROR_ORDER, Array, Joint, unit
 from runtime.errors import BadInputError
-from runtime.registry import device
 
 # A phone's main lens, as a share of the picture's longer side.
 _FOCAL_LENGTH = 0.8
@@ -24,7 +22,7 @@ _NEARLY_ALWAYS = 0.9
 _CHUNK, _OVERLAP = 900, 60  # frames
 _LIMB_POINTS = both("shoulder", "elbow", "wrist", "knee", "ankle")
 _LIMB_JOINTS = [Joint[NAMES[point].upper()] for point in _LIMB_POINTS]
-_FLIP = torch.tensor([-1.0, 1.0, 1.0])
+_FLIP = np.array([-1, 1, 1], np.float32)
 
 
 def refine(sighting: Sighting, weights: Path = WEIGHTS) -> Motion:
@@ -34,14 +32,14 @@ def refine(sighting: Sighting, weights: Path = WEIGHTS) -> Motion:
     sighting = with_guessed_hips(_right_way_up(sighting))
     rays = _rays(sighting)
     arrays = (rays, sighting.metres * (1, -1, -1), sighting.confidence)
-    observed = [torch.from_numpy(array.astype(np.float32)) for array in arrays]
+    observed = [array.astype(np.float32) for array in arrays]
     chunks = []
     for start in range(0, len(rays), _CHUNK):
         first = max(0, start - _OVERLAP)
         chunk = _estimate(
             Observed(*(part[None, first : start + _CHUNK + _OVERLAP] for part in observed)), weights
         )
-        chunks.append([part[start - first :][:_CHUNK].numpy() for part in chunk])
+        chunks.append([part[start - first :][:_CHUNK] for part in chunk])
     joints, up, steps, clearance, planted = map(np.concatenate, zip(*chunks, strict=True))
 
     confidence, lost = joint_confidence(sighting.confidence)
@@ -85,23 +83,20 @@ def _rays(sighting: Sighting) -> Array:
     return rays
 
 
-@torch.inference_mode()
 def _estimate(observed: Observed, weights: Path) -> Estimate:
     """One clip's frames, in camera axes: the mean of what the refiner makes of it and of its mirror image."""
     pair = Observed(
-        torch.cat([observed.rays, observed.rays[:, :, MIRRORED] * _FLIP[:2]]),
-        torch.cat([observed.metres, observed.metres[:, :, MIRRORED] * _FLIP]),
-        torch.cat([observed.confidence, observed.confidence[:, :, MIRRORED]]),
+        np.concatenate([observed.rays, observed.rays[:, :, MIRRORED] * _FLIP[:2]]),
+        np.concatenate([observed.metres, observed.metres[:, :, MIRRORED] * _FLIP]),
+        np.concatenate([observed.confidence, observed.confidence[:, :, MIRRORED]]),
     )
     features, views = describe(pair)
-    joints, up, step, clearance, planted = (
-        part.cpu() for part in load_refiner(weights)(features.to(device()))
-    )
+    joints, up, step, clearance, planted = estimate(features, load_refiner(weights))
     up, step = (((two[0] + two[1] * _FLIP)[:, None] @ views[0])[:, 0] / 2 for two in (up, step))
     return Estimate(
         (joints[0] + joints[1][:, MIRROR_ORDER] * _FLIP) @ views[0] / 2,
         up,
         step,
-        clearance.mean(dim=0),
+        clearance.mean(axis=0),
         (planted[0] + planted[1][:, [1, 0, 3, 2]]) / 2,
     )

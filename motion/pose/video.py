@@ -20,7 +20,7 @@ def motion_from_video(path: Path, dancer: int | None = None) -> Motion:
     """`dancer` counts from the left of the picture, from 1. By default, the largest and most central."""
     from motion.pose.worker import sight_dancer
 
-    # Importing torch takes seconds, which this process would otherwise spend waiting.
+    # This process would otherwise only wait.
     sighting = sight_dancer(path, dancer, meanwhile=lambda: import_module("motion.pose.refining"))
     from motion.pose.refining import refine
 

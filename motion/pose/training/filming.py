@@ -77,6 +77,10 @@ def _turn(axis: int, radians: Tensor) -> Tensor:
     return matrix
 
 
+def _aimed_at(directions: Tensor) -> Tensor:
+    return torch.from_numpy(aimed_at(directions.numpy()))
+
+
 def _another_build(points: Tensor) -> Tensor:
     """Points around the hips, with other lengths of limb and widths of shoulder and hip."""
     clips = len(points)
@@ -109,7 +113,7 @@ def _camera(pelvis: Tensor) -> tuple[Tensor, Tensor]:
     shake = handheld * (0.04 * _drift(clips, frames, 3, 40) + 0.004 * _drift(clips, frames, 3, 5))
     angles = shake + torch.randn(clips, 1, 3) * torch.tensor([0.08, 0.15, 0.04])
     held = _turn(2, angles[..., 2]) @ _turn(0, angles[..., 0]) @ _turn(1, angles[..., 1])
-    return held @ aimed_at(middle - place), place
+    return held @ _aimed_at(middle - place), place
 
 
 def film(bodies: Tensor, share_with_depth: float = 0.65) -> tuple[Observed, Estimate]:
@@ -119,7 +123,7 @@ def film(bodies: Tensor, share_with_depth: float = 0.65) -> tuple[Observed, Esti
     pelvis, hips = joints[:, :, 0], points[:, :, _HIPS].mean(dim=2)
     camera, place = _camera(pelvis)
     centre = ((hips - place)[:, :, None] @ camera.mT)[:, :, 0]
-    aim = aimed_at(centre)
+    aim = _aimed_at(centre)
     view = aim @ camera
     step = torch.diff(joints, dim=1)
     step = torch.cat([step[:, :1], step], dim=1)
@@ -144,7 +148,8 @@ def film(bodies: Tensor, share_with_depth: float = 0.65) -> tuple[Observed, Esti
     dropped = (lacking > 0) | ((confidence < 1) & (torch.rand(clips, 1, _POINTS) < 0.5))
     dropped[..., _HIPS] = False
     confidence = confidence * (with_depth | ~dropped)
-    return Observed(rays, _depth_guess(found, confidence) * with_depth[..., None], confidence), truth
+    metres = _depth_guess(found, confidence) * with_depth[..., None]
+    return Observed(rays.numpy(), metres.numpy(), confidence.numpy()), truth
 
 
 def _detected(points: Tensor) -> tuple[Tensor, Tensor]:

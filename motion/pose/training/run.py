@@ -11,9 +11,10 @@ from torch.optim.lr_scheduler import LambdaLR
 from motion.learning.training.loop import train_loop
 from motion.learning.training.muon import Muon
 from motion.pose.features import describe
-from motion.pose.network import Estimate, Refiner
+from motion.pose.network import Estimate
 from motion.pose.training.bodies import TEST_DANCERS, VALIDATION_DANCERS, Repertoire, read_bodies
 from motion.pose.training.filming import film
+from motion.pose.training.refiner import Refiner
 from motion.skeleton import Array
 from runtime.files import write_atomically
 from runtime.model_file import model_bytes
@@ -54,7 +55,9 @@ def _loss(estimate: Estimate, truth: Estimate) -> Tensor:
 
 def _batch(repertoire: Repertoire, clips: int) -> tuple[Tensor, Estimate]:
     observed, truth = film(repertoire.draw(clips, _FRAMES))
-    return describe(observed)[0].to(device()), Estimate(*(part.to(device()) for part in truth))
+    return torch.from_numpy(describe(observed)[0]).to(device()), Estimate(
+        *(part.to(device()) for part in truth)
+    )
 
 
 def train_refiner(

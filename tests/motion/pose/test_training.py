@@ -1,7 +1,10 @@
+import numpy as np
 import torch
 
-from motion.pose.network import WEIGHTS, load_refiner
+from motion.pose.features import FEATURES
+from motion.pose.network import WEIGHTS, estimate, load_refiner
 from motion.pose.training.bodies import TEST_DANCERS
+from motion.pose.training.refiner import Refiner
 from tests.motion.synthetic import aistpp_pickle
 
 
@@ -18,4 +21,14 @@ def test_training_learns_resumes_and_never_reads_a_test_dancer(tmp_path, run):
     )
     assert second["steps"] == 12 and second["finished"]
     assert second["validation_mm"] < 0.7 * first["validation_mm"]
-    assert not torch.equal(load_refiner(weights).head.weight, load_refiner(WEIGHTS).head.weight)
+    assert not np.array_equal(load_refiner(weights)["head.weight"], load_refiner(WEIGHTS)["head.weight"])
+
+
+def test_the_refiner_gives_in_use_what_it_gave_in_training():
+    features = np.random.default_rng(0).normal(size=(2, 5, FEATURES)).astype(np.float32)
+    trained = Refiner().eval()
+    trained.load_state_dict({name: torch.from_numpy(array) for name, array in load_refiner().items()})
+    for used, learned in zip(
+        estimate(features, load_refiner()), trained(torch.from_numpy(features)), strict=True
+    ):
+        assert np.allclose(used, learned.detach(), atol=1e-4)
