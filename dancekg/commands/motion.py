@@ -70,6 +70,21 @@ def convert(
     emit(done, as_json, lambda: f"Wrote {done.file}: {done.seconds:.1f} s at {done.fps:g} frames a second.")
 
 
+@app.command("train-faults")
+def train_faults(
+    aistpp: Annotated[Path, typer.Argument(help="The AIST++ folder, or its motions.zip.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The .safetensors file to write.")],
+    examples: Annotated[int, typer.Option(min=1)] = 25_000,
+    steps: Annotated[int, typer.Option(min=10)] = 4500,
+    as_json: JsonFlag = False,
+) -> None:
+    """Train the network that tells a fault from a dancer's own variation."""
+    from motion.feedback.training.run import train_faults
+
+    result = train_faults(aistpp, output, examples, steps)
+    emit(result, as_json, result.describe)
+
+
 @app.command("download-aistpp")
 def download_aistpp(
     folder: Path,

@@ -15,7 +15,7 @@ from motion.feedback.faults.fault import Finding, Kind, runs
 from motion.feedback.limbs import LIMBS, TRUNK, poses_of
 from motion.feedback.pairing import INNER, OUTER, by_count
 from motion.feedback.scoring import count_scores, likeness_needed, likeness_of
-from motion.skeleton import Array
+from motion.skeleton import JOINT_COUNT, Array, Joint
 from runtime.errors import BadInputError, LimitError
 
 MIN_SECONDS, MAX_MINUTES = 1.5, 10
@@ -24,6 +24,7 @@ WHOLE_BODY = "whole body"
 _COUNTS_TO_JUDGE = 4
 # Within this much above the likeness needed, other dances are still common.
 _DOUBTFUL_LIKENESS = 0.08
+_OF_SHAPE = (Kind.ANGLE, Kind.RANGE, Kind.BALANCE)
 
 
 @dataclass(frozen=True)
@@ -101,13 +102,27 @@ def check_comparable(motion: Motion, whose: str) -> None:
 
 
 def compare(
-    student: Motion, reference: Motion, heard: Heard | None = None, others: Sequence[Motion] = ()
+    student: Motion,
+    reference: Motion,
+    heard: Heard | None = None,
+    others: Sequence[Motion] = (),
+    drawn: bool = False,
 ) -> Comparison:
-    """The counts are the reference's, so it needs beats. `others` are further recordings of its dance."""
+    """The counts are the reference's, so it needs beats. `others` are further recordings of its dance.
+
+    A reference that is `drawn` from a chart knows the steps and their timing, and nothing of the shapes.
+    """
     check_comparable(student, "The student's recording")
     check_comparable(reference, "The reference")
+    if drawn:
+        student = replace(student, confidence=student.confidence * (np.arange(JOINT_COUNT) < Joint.NECK))
+        if not poses_of(student).seen[:, OUTER].any():
+            raise BadInputError(
+                "A chart has only steps, and the student's recording shows no whole leg.",
+                "Film down to the feet, or give a recording as the reference.",
+            )
     evidence = gather(student, reference, heard or Heard(), others)
-    findings = find_faults(evidence)
+    findings = [each for each in find_faults(evidence) if not (drawn and each.kind in _OF_SHAPE)]
     likeness = likeness_of(evidence, findings)
     margin = likeness - likeness_needed(evidence)
     scores = count_scores(evidence.pairing, findings)

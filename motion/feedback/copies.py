@@ -46,7 +46,9 @@ def close_overlay(student: Poses, fps: float, reference: Poses, reference_fps: f
                 gaps = differences_near(here, there, np.arange(len(here))[:, None])[both]
                 found.append((float(np.quantile(gaps, 0.9)), float(start), here, there))
     difference, start, *poses = min(found, key=lambda fit: fit[0], default=(np.inf, 0, own, own))
-    return Overlay(start, difference, _detail(*poses)) if difference < _NEAR else None
+    # A detector misjudges the depth of half a body, and so its poses, more than its tremors.
+    overlay = Overlay(start, difference, _detail(*poses)) if found else None
+    return overlay if overlay and (difference < _NEAR or overlay.is_copy) else None
 
 
 def _detail(first: Poses, second: Poses) -> float:

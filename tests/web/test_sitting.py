@@ -30,7 +30,7 @@ def test_from_a_spreadsheet_to_the_drill_that_mends_a_fault(studio, page, servic
     (song := tmp_path / "Our waltz.wav").write_bytes(Piece(88, 3, "AB").wav())
     figure = dance(seed=1, counts=8, bpm=100, fps=20)
     (reference := tmp_path / "My whisk.npz").write_bytes(write_npz(figure))
-    attempt = inject.misplaced(figure, first=4, limb="left arm", bearing=0, length=4).motion
+    attempt = inject.misplaced(figure, first=5, limb="left arm", bearing=0, length=2).motion
     video = write_video(tmp_path / "phone.mp4", solo(attempt.joints), fps=20)
 
     def follow(name):
@@ -120,7 +120,7 @@ def test_from_a_spreadsheet_to_the_drill_that_mends_a_fault(studio, page, servic
     fault = page.get_by_role("region", name="What to fix").get_by_role("button", name="left arm").first
     fault.click(timeout=120_000)
     expect(page.get_by_role("slider", name="Position")).to_have_attribute(
-        "aria-valuetext", re.compile("Count [45] of 8")
+        "aria-valuetext", re.compile("Count [56] of 8")
     )
     expect(page.get_by_role("region", name="What mends it")).to_contain_text("Freeze and check")
     studio.check()

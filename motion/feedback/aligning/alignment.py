@@ -57,7 +57,6 @@ class Alignment:
     # Counts behind the student's own steady pulse, and those by which that pulse is behind the music.
     lag: Array
     delay: Array
-    gain: Array  # How much smaller the difference is where she danced it than where it was due.
     pauses: dict[int, float]  # The counts of time that the student let pass before a frame.
 
 
@@ -88,11 +87,6 @@ def align(
     route, mirrored, halves, unit, stride, standing = attempts[best]
     own_side, other_side = sides[::-1] if mirrored else sides
 
-    def costs_at(counts: Array) -> Array:
-        near = np.clip(np.rint(counts * _HALVES).astype(int), 0, len(halves) - 1)
-        same, other = (differences_near(side, halves, near) for side in (own_side, other_side))
-        return np.asarray(np.minimum(same, other + _OTHER_SIDE_COST) * timed[:, None])
-
     # From here on, the student's time is in counts of the length `unit`.
     places = np.arange(len(times)) / FRAMES_PER_BEAT
     coarse, path = places[stride // 2 :: stride], route.columns * stride / _HALVES
@@ -108,10 +102,12 @@ def align(
     danced = stretches >= 0
     timed = danced & ~np.repeat(standing[route.columns.astype(int)], stride)
 
-    near = np.rint(pulse * _HALVES)[:, None] / _HALVES + np.arange(-reach, reach + 1) / _HALVES
-    costs = costs_at(near)
-    rows, chosen = np.arange(len(near)), cheapest_lags(costs, stretches)
-    found = near[rows, chosen]
+    near = np.rint(pulse * _HALVES).astype(int)[:, None] + np.arange(-reach, reach + 1)
+    same, other = (
+        differences_near(side, halves, near.clip(0, len(halves) - 1)) for side in (own_side, other_side)
+    )
+    chosen = cheapest_lags(np.minimum(same, other + _OTHER_SIDE_COST) * timed[:, None], stretches)
+    found = near[np.arange(len(near)), chosen] / _HALVES
     pulse, slope, *_ = steady_pulse(Track(places, found, weights, 1 / best), stretches)
     timed_by, due = _by_music(pulse * unit, stretches, times, count, heard)
     resumed = np.flatnonzero(danced)
@@ -126,7 +122,6 @@ def align(
         due,
         (found - pulse) / slope * danced,
         (pulse - due / unit) / slope * danced,
-        costs_at(due[:, None] / unit)[:, 0] - costs[rows, chosen],
         {int(resumed[at + 1]): float(waits[at]) for at in np.flatnonzero(waits > 0.5)},
     )
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -11,10 +12,9 @@ from motion.feedback.aligning.alignment import Alignment, align
 from motion.feedback.aligning.pulse import Heard
 from motion.feedback.balance import balance_of, by_one_camera
 from motion.feedback.copies import close_overlay
-from motion.feedback.faults.footwork import Tread, treads_of
-from motion.feedback.limbs import TRUNK, Mask, Poses, degrees_between, in_common, mean_seen, poses_of
-from motion.feedback.pairing import INNER, OUTER, Pairing, by_count, pair, student_at
-from motion.skeleton import Array, unit
+from motion.feedback.limbs import Mask, Poses, in_common, mean_seen, poses_of
+from motion.feedback.pairing import Pairing, by_count, pair, student_at
+from motion.skeleton import Array
 
 _MAX_FPS = 60
 _LEAST_STRETCH = 0.4
@@ -22,39 +22,52 @@ _WELL_INSIDE = 0.15  # metres
 _IDLE_COUNTS, _IDLE_DEGREES, _WAIT_COUNTS = 2, 3, 4
 # Another recording shows a right way to dance this reference when its limbs are usually this near.
 _SAME_VERSION_DEGREES = 25
-# A count repeats another when they differ by this share of how much the dance moves at all, and no limb is
-# so far off that it may be meant.
-_REPEATS, _REPEAT_SHARE, _REPEAT_LIMB_DEGREES = 2, 0.6, 40
+
+
+@dataclass(frozen=True)
+class Match:
+    """The student beside one reference."""
+
+    pairing: Pairing
+    # The student where her pulse puts each count, and not where its poses fit best.
+    on_pulse: Pairing
+    # The student with the reference's mirror image.
+    opposite: Pairing
+    # (counts, frames): the counts by which she is behind.
+    lag: Array
 
 
 @dataclass(frozen=True)
 class Evidence:
+    student: Motion
+    reference: Motion
     first_count: int
     # The reference's second at each frame of its beat grid.
     times: Array
     alignment: Alignment
-    pairing: Pairing
-    # The student where her pulse puts each count, and not where its poses fit best.
-    on_pulse: Pairing
-    # The student with the reference's mirror image, and with each further reference.
-    opposite: Pairing
-    others: list[Pairing]
-    # The student with the reference's own repeats of each count, where it has any.
-    repeats: list[Pairing]
-    # Whether the student, and the reference, were seen by one camera.
-    by_camera: tuple[bool, bool]
-    # (references, counts): how far each reference's own timing is from the first's.
-    their_lags: Array
-    # (counts, frames, bearings): how much further than the reference's the student's weight is past the feet.
-    overhang: Array
-    # The student's footfalls, and the reference's.
-    treads: list[list[Tread]]
+    # With the reference, then with each further recording of its dance.
+    matches: list[Match]
     copy: bool
 
     @property
-    def leeway(self) -> float:
-        """A factor for limits. Further references show what may differ, so less has to be allowed unseen."""
-        return 0.93 ** min(len(self.others), 2)
+    def pairing(self) -> Pairing:
+        return self.matches[0].pairing
+
+    @property
+    def opposite(self) -> Pairing:
+        return self.matches[0].opposite
+
+    @cached_property
+    def by_camera(self) -> tuple[bool, bool]:
+        """Whether the student, and the reference, were seen by one camera."""
+        return by_one_camera(self.student), by_one_camera(self.reference)
+
+    @cached_property
+    def overhang(self) -> Array:
+        """(counts, bearings): how much further than the reference's the student's weight is past the feet."""
+        return np.asarray(
+            np.median(_overhang(self.student, self.reference, self.times, self.alignment), axis=1)
+        )
 
 
 def gather(student: Motion, reference: Motion, heard: Heard, others: Sequence[Motion] = ()) -> Evidence:
@@ -73,26 +86,26 @@ def gather(student: Motion, reference: Motion, heard: Heard, others: Sequence[Mo
         overlay = close_overlay(own, student.fps * max(stretch, _LEAST_STRETCH), whole, reference.fps)
     moments = student_at(own, student.fps, alignment)
 
-    def paired(poses: Poses, mirrored: bool = False, at: list[Poses] = moments) -> Pairing:
-        return pair(at, poses.mirrored() if mirrored != alignment.mirrored else poses, alignment.danced)
+    def matched(poses: Poses, mirrored: bool, lag: Array) -> Match:
+        sides = [poses, poses.mirrored()][:: -1 if mirrored != alignment.mirrored else 1]
+        on_pulse = own.at((alignment.seconds - lag * alignment.count_seconds) * student.fps)
+        return Match(
+            pair(moments, sides[0], alignment.danced),
+            pair([on_pulse], sides[0], alignment.danced),
+            pair(moments, sides[1], alignment.danced),
+            by_count(lag),
+        )
 
-    pulse = alignment.seconds - alignment.lag * alignment.count_seconds
+    # To be off her own pulse but nearer to the music is no fault.
+    behind = alignment.lag + alignment.delay
+    lag = behind - np.clip(behind, *np.sort([0, np.median(alignment.delay[alignment.danced])]))
     versions = [version for other in others if (version := _version(other, asked, times))]
-    return Evidence(
-        1 + int(kept.argmax()),
-        times,
-        alignment,
-        paired(asked),
-        paired(asked, at=[own.at(pulse * student.fps)]),
-        paired(asked, mirrored=True),
-        [paired(poses, its.mirrored) for poses, its in versions],
-        [paired(poses) for poses in _repeats(asked)],
-        (by_one_camera(student), by_one_camera(reference)),
-        np.array([by_count(lag).mean(axis=1) for lag in (0 * times, *(its.lag for _, its in versions))]),
-        _overhang(student, reference, times, alignment),
-        treads_of(student, reference, times, alignment),
-        bool(overlay and overlay.is_copy),
-    )
+    matches = [
+        matched(asked, False, lag),
+        *(matched(poses, its.mirrored, lag - its.lag) for poses, its in versions),
+    ]
+    copy = bool(overlay and overlay.is_copy)
+    return Evidence(student, reference, 1 + int(kept.argmax()), times, alignment, matches, copy)
 
 
 def counted_from_first_move(motion: Motion) -> Motion:
@@ -111,23 +124,6 @@ def _version(other: Motion, asked: Poses, times: Array) -> tuple[Poses, Alignmen
     if not pairing.limbs_seen.any() or pairing.usual_error > _SAME_VERSION_DEGREES:
         return None
     return moments[0].showing(alignment.danced[:, None]), alignment
-
-
-def _repeats(asked: Poses) -> list[Poses]:
-    """The reference with each count replaced by its closest repeat, then by the next closest."""
-    front = asked.facing_front()
-    counts = by_count(front.directions[:, : TRUNK + 1])
-    rows = counts.reshape(len(counts), -1)
-    nearness = rows @ rows.T - np.eye(len(rows)) * rows.shape[1]
-    spread = degrees_between(counts, unit(counts.sum(axis=(0, 1)))).mean()
-    found = []
-    for twins in np.argsort(-nearness, axis=1).T[: min(_REPEATS, len(rows) - 1)]:
-        apart = degrees_between(counts, counts[twins]).mean(axis=1)
-        limbs = (apart[:, INNER] + apart[:, OUTER]) / 2
-        alike = (apart.mean(axis=1) < _REPEAT_SHARE * spread) & (limbs.max(axis=1) < _REPEAT_LIMB_DEGREES)
-        frames = by_count(np.arange(len(asked)))[twins].ravel()
-        found.append(asked[frames].showing(np.repeat(alike, FRAMES_PER_BEAT)[:, None]))
-    return found
 
 
 def _danced_counts(poses: Poses) -> Mask:
