@@ -94,7 +94,7 @@ def require_steady_trunk(sighting: Sighting) -> None:
     if np.isfinite(shakes).any() and np.nanmedian(shakes) > most * np.nanmedian(height):
         raise BadInputError(
             "The dancer's trunk cannot be followed: the upper half of the body may be out of view.",
-            "Film the dancer from the head down. A person is found by the face, so legs alone will not do.",
+            "Film the dancer from the head down, or the legs from the waist down.",
         )
 
 

@@ -83,6 +83,6 @@ def describe(observed: Observed) -> tuple[Array, Array]:
         (20 * np.diff(heading, axis=1, prepend=heading[:, :1]) / size).clip(-5, 5),
         (5 * (heading - smoothed(heading, 31)) / size).clip(-5, 5),
         4 * size.clip(max=1) - 1,
-        np.broadcast_to(metres.any(axis=(1, 2, 3))[:, None, None], size.shape),
+        np.broadcast_to(np.reshape(metres.any(axis=(1, 2, 3)), (-1, 1, 1)), size.shape),
     ]
     return np.concatenate(features, axis=-1, dtype=np.float32), view

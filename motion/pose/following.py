@@ -194,8 +194,12 @@ def follow(detector: Detector, pictures: Iterable[tuple[float, Picture]], number
         size = picture.shape[1], picture.shape[0]
     if not any(follower.bodies):
         raise follower.nobody()
+    return sighting_of(times, follower.bodies, size)
+
+
+def sighting_of(times: list[float], bodies: list[Body | None], size: tuple[int, int]) -> Sighting:
     points = np.full((len(times), len(NAMES), 6), np.nan, np.float32)
-    for frame, body in zip(points, follower.bodies, strict=True):
+    for frame, body in zip(points, bodies, strict=True):
         if body:
             frame[:] = np.column_stack([body.pixels, body.metres, body.confidence])
     return Sighting(np.array(times), points[..., :2], np.nan_to_num(points[..., 5]), points[..., 2:5], size)

@@ -10,8 +10,7 @@ from motion.clip import SEEN, Motion
 from motion.formats.drawing import draw_frames
 from motion.pose.frames import Picture, open_video
 from motion.pose.landmarks import FPS, LOOKS_A_SECOND, NAMES, Sighting, both
-from motion.pose.refining import refine
-from motion.pose.worker import sight_dancer
+from motion.pose.video import dancer_in
 from motion.skeleton import JOINT_NAMES
 from runtime.errors import BadInputError
 
@@ -44,8 +43,7 @@ def preview(video: Path, sheet: Path, dancer: int | None = None) -> Preview:
     """Three rows: the video with its points, the pose from the camera, and the pose from the side."""
     if sheet.suffix.lower() not in (".png", ".jpg", ".jpeg"):
         raise BadInputError(f"{sheet.name} is not a picture's name.", "End it in .png or .jpg.")
-    sighting = sight_dancer(video, dancer)
-    motion = refine(sighting)
+    sighting, motion = dancer_in(video, dancer)
     chosen = np.linspace(0, len(sighting.seconds) - 1, _COLUMNS).astype(int).tolist()
     page = Image.new("RGB", (_CELL[0] * _COLUMNS, _CELL[1] * 3))
     with open_video(video) as opened:

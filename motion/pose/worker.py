@@ -21,6 +21,7 @@ from motion.pose.detector import Detector
 from motion.pose.following import follow
 from motion.pose.frames import Picture, open_video
 from motion.pose.landmarks import LOOKS_A_SECOND, Sighting
+from motion.pose.legs import follow_legs
 from runtime.errors import BadInputError, LimitError, UnavailableError
 from runtime.files import require_file
 from runtime.progress import task
@@ -28,14 +29,24 @@ from runtime.progress import task
 MAX_MEGABYTES = 8192
 
 
-def sight_dancer(path: Path, dancer: int | None = None, meanwhile: Callable[[], object] = dict) -> Sighting:
-    """`meanwhile` runs in this process while the worker starts on the video."""
+def sight_dancer(
+    path: Path, dancer: int | None = None, meanwhile: Callable[[], object] = dict, legs: bool = False
+) -> Sighting:
+    """`meanwhile` runs in this process while the worker starts on the video. `legs` looks for legs alone."""
     require_file(path, MAX_MEGABYTES)
     if dancer is not None and dancer < 1:
         raise BadInputError(f"There is no dancer {dancer}.", "Count from the left, starting at 1.")
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as log:
         result = Path(folder) / "sighting.npz"
-        command = [sys.executable, "-P", "-m", __name__, str(path), str(dancer or 0), str(result)]
+        command = [
+            sys.executable,
+            "-P",
+            "-m",
+            __name__,
+            str(path),
+            "legs" if legs else str(dancer or 0),
+            str(result),
+        ]
         environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])}
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, env=environment) as worker:
             try:
@@ -81,7 +92,7 @@ def _read_ahead(pictures: Iterator[tuple[float, Picture]]) -> Generator[tuple[fl
             yield picture
 
 
-def _work(path: Path, dancer: int | None, result: Path) -> None:
+def _work(path: Path, whom: str, result: Path) -> None:
     with open_video(path) as video:
 
         def pictures() -> Iterator[tuple[float, Picture]]:
@@ -93,11 +104,16 @@ def _work(path: Path, dancer: int | None, result: Path) -> None:
                 yield seconds, picture
 
         with closing(_read_ahead(pictures())) as ahead:
-            np.savez(result, **asdict(follow(Detector(), ahead, dancer)))
+            found = (
+                follow_legs(Detector(), ahead)
+                if whom == "legs"
+                else follow(Detector(), ahead, int(whom) or None)
+            )
+            np.savez(result, **asdict(found))
 
 
 if __name__ == "__main__":
     try:
-        _work(Path(sys.argv[1]).absolute(), int(sys.argv[2]) or None, Path(sys.argv[3]).absolute())
+        _work(Path(sys.argv[1]).absolute(), sys.argv[2], Path(sys.argv[3]).absolute())
     except (BadInputError, LimitError) as error:
         _report(code=error.code, cause=error.cause, fix=error.fix)

@@ -75,6 +75,7 @@ def test_someone_else_does_not_stand_in_for_a_dancer_who_left(tmp_path):
     ("pictures", "cause"),
     [
         (lambda: [picture()] * 35, "No person"),
+        (lambda: [picture((STEPS[0], RED))[176:, 200:440]] * 35, "No person"),
         (lambda: solo(STEPS[:15]), "too short"),
     ],
 )
@@ -108,9 +109,18 @@ def test_a_real_dancer_stands_upright_on_the_floor(shared_data):
     assert 1.25 < joints[:, Joint.HEAD, 1].min() < joints[:, Joint.HEAD, 1].max() < 1.65
 
 
-@pytest.mark.parametrize(("top", "frames"), [(150, None), (162, 240)])
-def test_real_legs_alone_are_not_taken_for_a_whole_dancer(shared_data, tmp_path, top, frames):
+def test_legs_alone_give_the_legs_and_claim_nothing_above_them(tmp_path):
+    motion = motion_from_video(
+        write_video(tmp_path / "a.mp4", (rgb[176:, 200:440] for rgb in solo(STEPS[:45])))
+    )
+    seen = (motion.confidence >= SEEN).mean(axis=0)
+    assert seen[[Joint.LEFT_ANKLE, Joint.RIGHT_KNEE]].min() > 0.8 and seen[Joint.NECK :].max() == 0
+    legs = (poses_of(each).directions[:, [2, 3, 6, 7]] for each in (motion, Motion(STEPS[:45], 30)))
+    assert np.median(degrees_between(*legs)) < 20
+
+
+def test_real_legs_alone_are_not_taken_for_a_whole_dancer(shared_data, tmp_path):
     with av.open(next((shared_data / "video").glob("gJS*.mp4"))) as container:
-        legs = [frame.to_ndarray(format="rgb24")[top:] for frame in container.decode(video=0)][:frames]
-    with pytest.raises(BadInputError, match=r"(?i)half"):
-        motion_from_video(write_video(tmp_path / "legs.mp4", legs))
+        legs = [frame.to_ndarray(format="rgb24")[162:] for frame in container.decode(video=0)][:120]
+    seen = (motion_from_video(write_video(tmp_path / "legs.mp4", legs)).confidence >= SEEN).mean(axis=0)
+    assert seen[Joint.LEFT_ANKLE] > 0.8 and seen[Joint.NECK :].max() == 0
