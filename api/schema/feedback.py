@@ -55,8 +55,8 @@ class FeedbackQueries:
 @strawberry.type
 class FeedbackMutations:
     @strawberry.mutation(
-        description="Score a student against an uploaded `reference`, or a `move` that has a recording. "
-        "`bpm` and `music` are the reference's. The files are not kept."
+        description="Score a student against an uploaded `reference`, or a `move` that has a recording or a "
+        "chart. `bpm` and `music` are the reference's. The files are not kept."
     )
     async def compare(
         self,
@@ -66,7 +66,7 @@ class FeedbackMutations:
             Upload | None, strawberry.argument(description="A video or motion file of how it should go.")
         ] = None,
         move: Annotated[
-            str | None, strawberry.argument(description="Or a move whose newest recording is the reference.")
+            str | None, strawberry.argument(description="Or a move: its newest recording, or else its chart.")
         ] = None,
         style: StyleArgument = None,
         bpm: Bpm = None,

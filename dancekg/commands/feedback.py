@@ -16,7 +16,9 @@ app = typer.Typer()
 @app.command()
 def compare(
     student: Annotated[Path, typer.Argument(help="The student's video or motion file.")],
-    reference: Annotated[str, typer.Argument(help="A video, a motion file, or a move that has a recording.")],
+    reference: Annotated[
+        str, typer.Argument(help="A video, a motion file, or a move with a recording or a chart.")
+    ],
     style: StyleOption = None,
     bpm: Annotated[float | None, typer.Option(help="The reference's tempo, from its first frame.")] = None,
     music: Annotated[Path | None, typer.Option(help="The music, starting with the reference.")] = None,

@@ -5,14 +5,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from motion.clip import Motion
 from motion.feedback.aligning.hearing import listen
-from motion.feedback.comparison import Fault, check_comparable, compare
+from motion.feedback.aligning.pulse import Heard
+from motion.feedback.comparison import Comparison, Fault, check_comparable, compare
 from motion.feedback.faults.fault import Kind
 from motion.formats.playable import playable
 from motion.formats.reading import MOTION_SUFFIXES, read_motion
+from runtime.errors import BadInputError
 from runtime.progress import task
 from teach.feedback.drills import Remedy, remedies
-from teach.feedback.references import Reference, reference_file, reference_move
+from teach.feedback.references import Reference, reference_file, references_of_move
 from teach.feedback.result import Feedback, NamedFault, summary_of
 from teach.lessons.curriculum_cache import read_curriculum
 from teach.services import Services
@@ -21,6 +24,8 @@ from teach.viewer import Viewer
 if TYPE_CHECKING:
     # It imports SQLAlchemy, which comparing two files should not wait for.
     from teach.feedback.attempts import Attempt
+
+_MIRROR_DOUBT, _UNSEEN_DOUBT = 0.01, 0.15
 
 
 @dataclass(frozen=True)
@@ -51,12 +56,12 @@ def give_feedback(
     """`reference` is a file or a move. Without a graph, two files are compared and no database starts."""
     with ThreadPoolExecutor(1) as meanwhile:
         known = meanwhile.submit(lambda: _remedies(services, options) if has_graph else remedies(None))
-        asked = _reference(services, reference, options)
+        references = _references(services, reference, options)
         own = read_motion(student, options.dancer, options.fps)
         check_comparable(own, student.name)
-        heard = listen(own, student, asked.sound)
+        heard = listen(own, student, references[0].sound)
         with task("Comparing"):
-            comparison = compare(own, asked.motion, heard, asked.others)
+            comparison, asked = _closest(own, references, heard)
         by_kind = known.result()
 
     def named(fault: Fault) -> Fault:
@@ -69,7 +74,7 @@ def give_feedback(
     kinds = dict.fromkeys(fault.kind for fault in (*focus, *faults))
     feedback = Feedback(
         **vars(replace(comparison, faults=faults, focus=focus)),
-        summary=summary_of(comparison),
+        summary=summary_of(comparison, asked.drawn),
         student=student.name,
         reference=asked.name,
         bpm=round(asked.motion.bpm or 0, 1),
@@ -90,9 +95,27 @@ def _remedies(services: Services, options: Options) -> dict[Kind, Remedy]:
     return remedies(services, group.suits_all if group.dancers[0].is_restricted else None)
 
 
-def _reference(services: Services, reference: Path | str, options: Options) -> Reference:
+def _references(services: Services, reference: Path | str, options: Options) -> list[Reference]:
     if isinstance(reference, str):
-        return reference_move(services, reference, options.style, options.bpm, options.music)
-    return reference_file(
-        services.workspace, reference, options.reference_dancer, options.fps, options.bpm, options.music
-    )
+        return references_of_move(services, reference, options.style, options.bpm, options.music)
+    dancer, fps = options.reference_dancer, options.fps
+    return [reference_file(services.workspace, reference, dancer, fps, options.bpm, options.music)]
+
+
+def _closest(student: Motion, references: list[Reference], heard: Heard) -> tuple[Comparison, Reference]:
+    """Of a chart's roles, the one that she dances. The other may not line up with her at all."""
+    results, refusal = [], None
+    for each in references:
+        try:
+            results.append((compare(student, each.motion, heard, each.others, each.drawn), each))
+        except BadInputError as error:
+            refusal = error
+    if refusal and not results:
+        raise refusal
+    return max(results, key=lambda pair: _fit(pair[0]))
+
+
+def _fit(comparison: Comparison) -> float:
+    """One role's steps are often the other's in a mirror, or from another bar on."""
+    unseen = sum(count.score is None for count in comparison.counts)
+    return comparison.likeness - _MIRROR_DOUBT * comparison.mirrored - _UNSEEN_DOUBT * unseen

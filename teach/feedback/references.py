@@ -1,4 +1,4 @@
-"""What a student is compared with: a file or a move's recordings, with their counts and their music."""
+"""What a student is compared with: a file, or a move's recordings or chart, with counts and music."""
 
 import hashlib
 import time
@@ -11,6 +11,7 @@ import numpy as np
 import safetensors.numpy
 
 from kg.ontology import MOVE
+from kg.read.catalogue import Entry
 from motion.beats import BeatSource, find_beats, with_beats
 from motion.clip import Motion
 from motion.feedback.aligning.hearing import Sound
@@ -37,6 +38,7 @@ class Reference:
     sound: Sound
     # Further recordings of the move, which show how far it may be danced differently.
     others: tuple[Motion, ...] = ()
+    drawn: bool = False
 
 
 def reference_file(
@@ -53,9 +55,10 @@ def reference_file(
     return Reference(file.name, motion, Sound.of(music or file, motion.seconds, source))
 
 
-def reference_move(
+def references_of_move(
     services: Services, name: str, style: str | None, bpm: float | None, music: Path | None
-) -> Reference:
+) -> list[Reference]:
+    """Its recording, or else each role of its chart."""
     catalogue = services.catalogue()
     try:
         move = catalogue.find(name, MOVE, style)
@@ -71,10 +74,7 @@ def reference_move(
         if len(found) > MAX_OTHERS:
             break
     if not found:
-        raise NotFoundError(
-            f"{catalogue.label(move)} has no recording in this workspace.",
-            "Import a recording of that move, or give a file as the reference.",
-        )
+        return _from_chart(services, move, bpm)
     (first, motion), *others = found
     name = f"{catalogue.label(move)}: {first.entry.name}"
     check_comparable(motion, name)
@@ -84,9 +84,25 @@ def reference_move(
         sound = Sound.of(music, motion.seconds, source)
     elif bpm is not None:
         sound = replace(sound, on_the_beat=False)
-    return Reference(
-        name, motion, sound, tuple(other for _, other in others if other.seconds <= MAX_MINUTES * 60)
-    )
+    short = tuple(other for _, other in others if other.seconds <= MAX_MINUTES * 60)
+    return [Reference(name, motion, sound, short)]
+
+
+def _from_chart(services: Services, move: Entry, bpm: float | None) -> list[Reference]:
+    # Drawing takes many modules, which a comparison with a recording should not wait for.
+    from teach.charts.drawn import drawn_motion
+
+    label = services.catalogue().label(move)
+    if (drawn := drawn_motion(services, move, bpm=bpm)) is None:
+        raise NotFoundError(
+            f"{label} has no recording in this workspace, and no chart that can be drawn.",
+            "Import a recording of that move, give it a chart, or give a file as the reference.",
+        )
+    whose = {role: f"the {role}'s" if len(drawn.dancers) > 1 else "its" for role in drawn.dancers}
+    return [
+        Reference(f"{label}: {whose[role]} chart", motion, Sound(on_the_beat=True), drawn=True)
+        for role, motion in drawn.dancers.items()
+    ]
 
 
 def _counted(

@@ -69,7 +69,7 @@ def where(fault: Fault) -> str:
     return f"{word} {span(fault.count, fault.last_count)}{also}"
 
 
-def summary_of(comparison: Comparison) -> str:
+def summary_of(comparison: Comparison, from_a_chart: bool) -> str:
     sentences = [f"Score {comparison.score:.0f} of 100."]
     if not comparison.same_dance:
         return f"{sentences[0]} This does not look like the reference's dance, so no faults are listed."
@@ -88,6 +88,10 @@ def summary_of(comparison: Comparison) -> str:
         sentences.append(f"Danced at {comparison.tempo:.0%} of the reference's tempo.")
     if comparison.mirrored:
         sentences.append("Danced as the reference's mirror image.")
-    if hidden := list(dict.fromkeys(each.limb for each in comparison.unseen if each.limb != WHOLE_BODY)):
+    hidden = list(dict.fromkeys(each.limb for each in comparison.unseen if each.limb != WHOLE_BODY))
+    if from_a_chart:
+        sentences.append("Against a chart, only the steps and their timing are judged.")
+        hidden = [limb for limb in hidden if limb.endswith("leg")]
+    if hidden:
         sentences.append(f"Not judged while out of view: {', '.join(hidden)}.")
     return " ".join(sentences)

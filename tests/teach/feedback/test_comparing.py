@@ -10,7 +10,10 @@ from motion.feedback.faults.fault import Kind
 from motion.formats.arrays import write_npz
 from motion.music.synthesis import RATE, Piece
 from teach.feedback.drills import remedies
+from tests.graphs import feed, move
 from tests.motion.feedback import injected_faults as inject
+from tests.motion.feedback.test_comparison import LEGS, without
+from tests.motion.feedback.test_footwork import BOX, OTHER_BOX, danced
 from tests.motion.pose.studio import SIZE, solo
 from tests.motion.synthetic import dance, retake, standing
 
@@ -109,6 +112,33 @@ def test_a_move_with_a_recording_is_a_reference(run, database, files, tmp_path):
     )
     assert "Hop (Folk) has no recording" in run("compare", files[0], "Hop").err
     assert "No move is called 'Swey'" in run("compare", files[0], "Swey").err
+
+
+@pytest.mark.one_engine
+def test_a_move_with_only_a_chart_is_judged_on_its_steps(run, services, save):
+    def chart(role, steps):
+        return f"{role}:\nCount | Step\n" + "".join(
+            f"{n % 3 + 1} | {step}\n" for n, step in enumerate(steps * 3)
+        )
+
+    follower = [*BOX[3:], *BOX[:3]]
+    services.ingest(feed(move("Box", chart=chart("Leader", BOX) + chart("Follower", follower))))
+
+    def result(take):
+        return run("compare", save("take.npz", take), "Box", "--json").json
+
+    own_arms = inject.misplaced(danced(follower * 3, 80), 5, "left arm", 1, length=4).motion
+    clean = result(own_arms)
+    assert (clean["faults"], clean["mirrored"], clean["coverage"]) == (
+        [],
+        False,
+        pytest.approx(0.5, abs=0.03),
+    )
+    assert clean["reference"].endswith("the follower's chart") and "only the steps" in clean["summary"]
+    slip = result(danced([*BOX, *BOX, *BOX[:2], "LF closes to RF without weight", *OTHER_BOX[:3]], 80))
+    assert slip["reference"].endswith("the leader's chart")
+    assert [(fault["kind"], fault["count"]) for fault in slip["faults"]] == [("weight", 15), ("side", 16)]
+    assert "no whole leg" in run("compare", save("top.npz", without(LEGS)), "Box").err
 
 
 @pytest.mark.one_engine

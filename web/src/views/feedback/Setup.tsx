@@ -47,6 +47,9 @@ const RECORDINGS = graphql(`
         }
       }
     }
+    chart(move: $of) {
+      drawn
+    }
   }
 `);
 
@@ -69,12 +72,13 @@ export function Setup({ params, takes, onChange, run }: SetupProps) {
   const recordings = useQuery(move ? RECORDINGS : null, { of: move?.id });
   const stored = recordings.data?.recordings.nodes[0]?.entity.name;
   const unrecorded = move && recordings.data && !recordings.loading && !stored;
+  const charted = unrecorded && recordings.data?.chart?.drawn;
   const { student, reference, bpm, dancer } = takes;
 
   function lack(): string | undefined {
     if (!student) return `Drop ${self ? "your" : "the student's"} video first, or record one.`;
-    if (!reference && (!params.get("move") || unrecorded))
-      return "Choose a move that has a recording, or drop a reference.";
+    if (!reference && (!params.get("move") || (unrecorded && !charted)))
+      return "Choose a move that has a recording or a chart, or drop a reference.";
     if (learner && !params.get("move"))
       return "Choose the move too, so that the student's record knows what was danced.";
   }
@@ -134,7 +138,8 @@ export function Setup({ params, takes, onChange, run }: SetupProps) {
             <ErrorNote error={chosen.error} />
             {unrecorded && !reference && (
               <Note>
-                {move.name} has no recording yet. Drop one below for this once, or{" "}
+                {move.name} has no recording yet{charted && ", so only the steps of its chart are judged"}.
+                Drop one below for this once, or{" "}
                 {self ? (
                   "ask your teacher for one"
                 ) : (
