@@ -8,6 +8,7 @@ import strawberry
 from strawberry.scalars import JSON
 
 from api.context import Info
+from api.schema.describing import argument, field
 from api.schema.load_types import Easing, HardCount, LoadCause
 from api.schema.relay import After, Connection, First, Node, Page
 from kg.ontology import EntityClass, Relation
@@ -24,7 +25,7 @@ from teach.load.serving import served_model
 strawberry.enum(EntityClass, description="What kind of thing an entity is.")
 strawberry.enum(Relation, description="How two entities are linked.")
 
-StyleArgument = Annotated[str | None, strawberry.argument(description="A style's name, alias or id.")]
+StyleArgument = Annotated[str | None, argument("A style's name, alias or id.")]
 
 
 @strawberry.enum(description="Which links to follow.")
@@ -34,12 +35,10 @@ class Direction(Enum):
     BOTH = (True, False)
 
 
-Classes = Annotated[list[EntityClass] | None, strawberry.argument(description="Only of these classes.")]
-Relations = Annotated[list[Relation] | None, strawberry.argument(description="Only links of these kinds.")]
-Way = Annotated[Direction, strawberry.argument(description="Links from the entity, to it, or both.")]
-Level = Annotated[
-    str | None, strawberry.argument(description="Only of this level, whatever its letter case.")
-]
+Classes = Annotated[list[EntityClass] | None, argument("Only of these classes.")]
+Relations = Annotated[list[Relation] | None, argument("Only links of these kinds.")]
+Way = Annotated[Direction, argument("Links from the entity, to it, or both.")]
+Level = Annotated[str | None, argument("Only of this level, whatever its letter case.")]
 
 
 # The results that each counts as, against a request's allowance.
@@ -52,9 +51,9 @@ DETAIL_COST, EASING_COST = 40, 500
 )
 class Load:
     entry: strawberry.Private[Entry]
-    score: float = strawberry.field(description="From 0, for standing, to 100.")
-    estimated: bool = strawberry.field(description="True if no recording of it was scored.")
-    basis: str = strawberry.field(description="Where the score comes from, such as `its 12 recordings`.")
+    score: float = field("From 0, for standing, to 100.")
+    estimated: bool = field("True if no recording of it was scored.")
+    basis: str = field("Where the score comes from, such as `its 12 recordings`.")
 
     @strawberry.field(description="What the score was trained on. Show it with the score.")
     def trained_on(self, info: Info) -> str:
@@ -89,7 +88,7 @@ class Load:
 
     @strawberry.field(description="How far to slow the recording so that no count is above a load.")
     async def tempo_under(
-        self, info: Info, load: Annotated[float, strawberry.argument(description="Above 0, up to 100.")]
+        self, info: Info, load: Annotated[float, argument("Above 0, up to 100.")]
     ) -> Easing | None:
         check_load(load)
         if not (details := await _details(self, info)) or not (found := await _recorded(self, info)):
@@ -130,11 +129,11 @@ def _text_property(name: str, description: str) -> Any:
 @strawberry.type(description="A style, move, skill, body part, fault, resource or piece of context.")
 class Entity(Node):
     entry: strawberry.Private[Entry]
-    name: str = strawberry.field(description="Its main name. Its id stays when this changes.")
-    aliases: list[str] = strawberry.field(description="Its other names.")
-    entity_class: EntityClass = strawberry.field(description="What kind of thing it is.")
-    kind: str | None = strawberry.field(description="Such as drill, video, passage, recording or person.")
-    level: str | None = strawberry.field(description="In the words of its syllabus, such as Bronze.")
+    name: str = field("Its main name. Its id stays when this changes.")
+    aliases: list[str] = field("Its other names.")
+    entity_class: EntityClass = field("What kind of thing it is.")
+    kind: str | None = field("Such as drill, video, passage, recording or person.")
+    level: str | None = field("In the words of its syllabus, such as Bronze.")
     description: str | None = _text_property("description", "What it is.")
     timing: str | None = _text_property("timing", "As a teacher speaks it, such as 123 or SQQ.")
     cue: str | None = _text_property("cue", "What a teacher says to help.")
@@ -197,8 +196,8 @@ class Entity(Node):
 
 @strawberry.type(description="A link, as seen from one of its ends. It is a fact, never a prediction.")
 class Neighbour:
-    entity: Entity = strawberry.field(description="The other end.")
-    relation: Relation = strawberry.field(description="The kind of link.")
+    entity: Entity = field("The other end.")
+    relation: Relation = field("The kind of link.")
     edge: strawberry.Private[Edge]
 
     @strawberry.field(description="OUT if it leads to `entity`, and IN if it comes from there.")

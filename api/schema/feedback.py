@@ -10,6 +10,7 @@ from strawberry.scalars import JSON
 
 from api.context import Info
 from api.schema.arguments import Bpm, Dancer, Fps, Music, Recording
+from api.schema.describing import argument, field
 from api.schema.entities import StyleArgument
 from api.schema.jobs import Job
 from motion.feedback.live import MAX_FRAMES, balance_now, read_frames
@@ -21,13 +22,13 @@ from teach.feedback.result import Feedback
 
 @strawberry.type(description="Whether a dancer's weight is over the feet.")
 class Balance:
-    known: bool = strawberry.field(description="False in the air, out of view, or with too few frames.")
-    warning: bool = strawberry.field(description="Whether the weight has stayed past the support.")
-    overhang: float | None = strawberry.field(
-        description="Metres by which the weight has stayed past the support. Negative when over it."
+    known: bool = field("False in the air, out of view, or with too few frames.")
+    warning: bool = field("Whether the weight has stayed past the support.")
+    overhang: float | None = field(
+        "Metres by which the weight has stayed past the support. Negative when over it."
     )
-    direction: str | None = strawberry.field(description="Which way the dancer is falling, such as forward.")
-    cue: str | None = strawberry.field(description="What to say to the dancer, with a warning.")
+    direction: str | None = field("Which way the dancer is falling, such as forward.")
+    cue: str | None = field("What to say to the dancer, with a warning.")
 
 
 @strawberry.type
@@ -40,12 +41,12 @@ class FeedbackQueries:
         info: Info,
         frames: Annotated[
             JSON,
-            strawberry.argument(
-                description="Oldest first: each is null or a list of [x, y, z] or [x, y, z, visibility], "
+            argument(
+                "Oldest first: each is null or a list of [x, y, z] or [x, y, z, visibility], "
                 "such as MediaPipe's 33 world landmarks."
             ),
         ],
-        fps: Annotated[float, strawberry.argument(description="Frames a second.")],
+        fps: Annotated[float, argument("Frames a second.")],
     ) -> Balance:
         # Aliases can repeat one variable, so its frames count against the request's allowance.
         info.context.spend(min(len(frames), MAX_FRAMES) * 10 if isinstance(frames, list) else 0)
@@ -62,12 +63,8 @@ class FeedbackMutations:
         self,
         info: Info,
         student: Recording,
-        reference: Annotated[
-            Upload | None, strawberry.argument(description="A video or motion file of how it should go.")
-        ] = None,
-        move: Annotated[
-            str | None, strawberry.argument(description="Or a move: its newest recording, or else its chart.")
-        ] = None,
+        reference: Annotated[Upload | None, argument("A video or motion file of how it should go.")] = None,
+        move: Annotated[str | None, argument("Or a move: its newest recording, or else its chart.")] = None,
         style: StyleArgument = None,
         bpm: Bpm = None,
         music: Music = None,
@@ -75,17 +72,11 @@ class FeedbackMutations:
         reference_dancer: Dancer = None,
         fps: Fps = None,
         learner: Annotated[
-            strawberry.ID | None,
-            strawberry.argument(description="Whose record gets the score, and whose next plan the drills."),
+            strawberry.ID | None, argument("Whose record gets the score, and whose next plan the drills.")
         ] = None,
-        practised: Annotated[
-            str | None, strawberry.argument(description="For a learner: the move that `reference` shows.")
-        ] = None,
+        practised: Annotated[str | None, argument("For a learner: the move that `reference` shows.")] = None,
         with_joints: Annotated[
-            bool,
-            strawberry.argument(
-                description="Put both skeletons in the result as `dancers`. They last as long as the job."
-            ),
+            bool, argument("Put both skeletons in the result as `dancers`. They last as long as the job.")
         ] = False,
     ) -> Job:
         if (reference is None) == (move is None):

@@ -9,6 +9,7 @@ import strawberry
 from api.context import Info
 from api.jobs.outputs import new_output
 from api.schema.arguments import Bpm, Dancer, Fps, Music, Recording
+from api.schema.describing import argument
 from api.schema.jobs import Job
 from motion.load.plot import plot_loads
 from runtime.errors import BadInputError
@@ -30,13 +31,9 @@ class LoadMutations:
         music: Music = None,
         dancer: Dancer = None,
         fps: Fps = None,
-        counts: Annotated[
-            list[int] | None, strawberry.argument(description="Only from one count to another, as [9, 16].")
-        ] = None,
-        under: Annotated[
-            float | None, strawberry.argument(description="Find the tempo at which no count is above this.")
-        ] = None,
-        plot: Annotated[bool, strawberry.argument(description="Draw the curve as a PNG.")] = False,
+        counts: Annotated[list[int] | None, argument("Only from one count to another, as [9, 16].")] = None,
+        under: Annotated[float | None, argument("Find the tempo at which no count is above this.")] = None,
+        plot: Annotated[bool, argument("Draw the curve as a PNG.")] = False,
     ) -> Job:
         if counts is not None and len(counts) != 2:
             raise BadInputError("`counts` is not a first and a last count.", "Give two, as [9, 16].")

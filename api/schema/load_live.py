@@ -9,12 +9,13 @@ from strawberry.scalars import JSON
 
 from api.batching import Batcher
 from api.context import Backend, Info
+from api.schema.describing import argument, field
 from motion.feedback.live import MAX_FRAMES
 from motion.load.live import Reading
 from teach.load.serving import served_model
 from teach.load.streams import IDLE_SECONDS, MAX_FPS, Latest, Stream, Streams, score_latest
 
-StreamId = Annotated[strawberry.ID, strawberry.argument(description="What `openLoadStream` returned.")]
+StreamId = Annotated[strawberry.ID, argument("What `openLoadStream` returned.")]
 # Aliases can repeat a push, so each counts against the request's allowance, as do its frames.
 PUSH_COST = 200
 
@@ -40,11 +41,11 @@ def _stream(info: Info, stream_id: str) -> Stream:
 
 @strawberry.type(description="The load of the last second of a stream.")
 class LiveLoad:
-    second: float = strawberry.field(description="How far into the stream this is.")
-    load: float | None = strawberry.field(
-        description="From 0 to 100. Null until the whole dancer has been in view for about a second."
+    second: float = field("How far into the stream this is.")
+    load: float | None = field(
+        "From 0 to 100. Null until the whole dancer has been in view for about a second."
     )
-    causes: list[str] = strawberry.field(description="What makes it hard now, the strongest first.")
+    causes: list[str] = field("What makes it hard now, the strongest first.")
 
     @classmethod
     def of(cls, second: float, reading: Reading) -> "LiveLoad":
@@ -64,7 +65,7 @@ class LiveLoadMutations:
     async def open_load_stream(
         self,
         info: Info,
-        fps: Annotated[float, strawberry.argument(description=f"Frames a second, up to {MAX_FPS}.")],
+        fps: Annotated[float, argument(f"Frames a second, up to {MAX_FPS}.")],
     ) -> strawberry.ID:
         return strawberry.ID(_live_of(info).streams.open(info.context.caller.id, fps).id)
 
@@ -75,8 +76,8 @@ class LiveLoadMutations:
         stream: StreamId,
         frames: Annotated[
             JSON,
-            strawberry.argument(
-                description=f"Up to {MAX_FRAMES} new frames, oldest first: each is null or a list of "
+            argument(
+                f"Up to {MAX_FRAMES} new frames, oldest first: each is null or a list of "
                 "[x, y, z] or [x, y, z, visibility], such as MediaPipe's 33 world landmarks."
             ),
         ],

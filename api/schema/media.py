@@ -11,6 +11,7 @@ from api.access.limits import check_page
 from api.access.tokens import Role
 from api.context import Info
 from api.schema.arguments import Dancer, Fps, Recording
+from api.schema.describing import argument, field
 from api.schema.entities import Entity, StyleArgument
 from api.schema.jobs import Job
 from api.schema.predictions import Best
@@ -20,16 +21,16 @@ from teach.answers import retrieval
 
 @strawberry.type(description="A recording that fits some words.")
 class FoundRecording:
-    recording: Entity = strawberry.field(description="The recording.")
-    score: float = strawberry.field(description="Up to 1. It orders the results and is no probability.")
+    recording: Entity = field("The recording.")
+    score: float = field("Up to 1. It orders the results and is no probability.")
 
 
 @strawberry.type(description="A move that a recording looks like.")
 class FoundMove:
-    move: Entity = strawberry.field(description="The move.")
-    score: float = strawberry.field(description="Up to 1. It orders the results and is no probability.")
-    recorded: bool = strawberry.field(
-        description="Whether the move has recordings. If not, the match is a loose one, by description."
+    move: Entity = field("The move.")
+    score: float = field("Up to 1. It orders the results and is no probability.")
+    recorded: bool = field(
+        "Whether the move has recordings. If not, the match is a loose one, by description."
     )
 
 
@@ -39,7 +40,7 @@ class MediaQueries:
     async def find_recordings(
         self,
         info: Info,
-        text: Annotated[str, strawberry.argument(description="A style, a move or a description.")],
+        text: Annotated[str, argument("A style, a move or a description.")],
         first: Best = 10,
     ) -> list[FoundRecording]:
         check_page(first)
@@ -56,7 +57,7 @@ class MediaQueries:
     async def find_moves(
         self,
         info: Info,
-        recording: Annotated[str, strawberry.argument(description="A recording's or phrase's name or id.")],
+        recording: Annotated[str, argument("A recording's or phrase's name or id.")],
         first: Best = 10,
     ) -> list[FoundMove]:
         check_page(first)
@@ -90,14 +91,10 @@ class MediaMutations:
     async def add_pictures(
         self,
         info: Info,
-        files: Annotated[
-            list[Upload], strawberry.argument(description="JPEG, PNG or WebP pictures, or videos.")
-        ],
-        of: Annotated[
-            str | None, strawberry.argument(description="What they show. Otherwise each file's name tells.")
-        ] = None,
+        files: Annotated[list[Upload], argument("JPEG, PNG or WebP pictures, or videos.")],
+        of: Annotated[str | None, argument("What they show. Otherwise each file's name tells.")] = None,
         style: StyleArgument = None,
-        clear: Annotated[bool, strawberry.argument(description="First forget the pictures of `of`.")] = False,
+        clear: Annotated[bool, argument("First forget the pictures of `of`.")] = False,
     ) -> Job:
         info.context.caller.require(Role.CURATOR)
         services = info.context.services

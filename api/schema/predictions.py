@@ -8,47 +8,44 @@ import strawberry
 from api.access.limits import check_page
 from api.access.tokens import Role
 from api.context import Info
+from api.schema.describing import argument, field
 from api.schema.entities import Entity, StyleArgument
 from api.schema.jobs import Job
 from kg.ontology import Relation
 from teach.answers import predictions
 
-NameArgument = Annotated[str, strawberry.argument(description="A name, alias or id.")]
-Best = Annotated[int, strawberry.argument(description="How many, the best first.")]
+NameArgument = Annotated[str, argument("A name, alias or id.")]
+Best = Annotated[int, argument("How many, the best first.")]
 
 
 @strawberry.type(description="A link that the graph lacks. It is no fact until a curator accepts it.")
 class MissingLink:
-    head: Entity = strawberry.field(description="Where the link would start.")
-    relation: Relation = strawberry.field(description="What it would say.")
-    tail: Entity = strawberry.field(description="Where it would end.")
-    probability: float = strawberry.field(
-        description="The chance that it is missing and not false, if the graph lacks one true link in ten."
+    head: Entity = field("Where the link would start.")
+    relation: Relation = field("What it would say.")
+    tail: Entity = field("Where it would end.")
+    probability: float = field(
+        "The chance that it is missing and not false, if the graph lacks one true link in ten."
     )
-    why: list[str] = strawberry.field(description="The strongest paths behind it, in words.")
+    why: list[str] = field("The strongest paths behind it, in words.")
 
 
 @strawberry.type(description="A level or a style, and how likely it is.")
 class Chance:
-    name: str = strawberry.field(description="A level is in the words of the move's own style.")
-    probability: float = strawberry.field(description="From 0 to 1.")
+    name: str = field("A level is in the words of the move's own style.")
+    probability: float = field("From 0 to 1.")
 
 
 @strawberry.type(description="What the model makes of a move.")
 class Classification:
-    stated_level: str | None = strawberry.field(description="The level that the graph gives it, if any.")
-    levels: list[Chance] = strawberry.field(
-        description="Estimated without its stated level, the likeliest first."
-    )
-    styles: list[Chance] = strawberry.field(description="Styles that the move does not have yet.")
+    stated_level: str | None = field("The level that the graph gives it, if any.")
+    levels: list[Chance] = field("Estimated without its stated level, the likeliest first.")
+    styles: list[Chance] = field("Styles that the move does not have yet.")
 
 
 @strawberry.type(description="A move that is like another.")
 class SimilarMove:
-    move: Entity = strawberry.field(description="The like move.")
-    similarity: float = strawberry.field(
-        description="Up to 1: half by name, half by text and place in the graph."
-    )
+    move: Entity = field("The like move.")
+    similarity: float = field("Up to 1: half by name, half by text and place in the graph.")
 
 
 @strawberry.type
@@ -59,9 +56,7 @@ class PredictionQueries:
         info: Info,
         entity: NameArgument,
         style: StyleArgument = None,
-        relation: Annotated[
-            Relation | None, strawberry.argument(description="Only links of this kind.")
-        ] = None,
+        relation: Annotated[Relation | None, argument("Only links of this kind.")] = None,
         first: Best = 10,
     ) -> list[MissingLink]:
         check_page(first)
@@ -104,9 +99,7 @@ class PredictionQueries:
         info: Info,
         move: NameArgument,
         style: StyleArgument = None,
-        own_style: Annotated[
-            bool, strawberry.argument(description="Include moves of its own style.")
-        ] = False,
+        own_style: Annotated[bool, argument("Include moves of its own style.")] = False,
         first: Best = 10,
     ) -> list[SimilarMove]:
         check_page(first)
@@ -133,7 +126,7 @@ class PredictionMutations:
     async def suggest_links(
         self,
         info: Info,
-        at_least: Annotated[float, strawberry.argument(description="The lowest probability to send.")] = 0.5,
+        at_least: Annotated[float, argument("The lowest probability to send.")] = 0.5,
         first: Best = 50,
     ) -> Job:
         info.context.caller.require(Role.CURATOR)

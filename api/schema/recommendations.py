@@ -8,6 +8,7 @@ import strawberry
 from api.access.limits import check_page
 from api.context import Info
 from api.schema.chart_types import Need
+from api.schema.describing import argument, field
 from api.schema.entities import Entity, StyleArgument
 from api.schema.relay import First
 from teach.answers.recommend import Basis, recommend
@@ -17,13 +18,13 @@ strawberry.enum(Basis, description="What a recommendation rests on, from the sur
 
 @strawberry.type(description="A move to dance next.")
 class Recommendation:
-    move: Entity = strawberry.field(description="The move.")
-    name: str = strawberry.field(description="Its name.")
-    score: float = strawberry.field(description="From 0 to 1. It orders the list and is no probability.")
-    basis: Basis = strawberry.field(description="Whether it is known or predicted, and on whose word.")
-    allowed: bool = strawberry.field(description="Whether a syllabus or a curator allows the transition.")
-    why: str = strawberry.field(description="The reason, in words for a teacher.")
-    needs: Need | None = strawberry.field(description="What the two moves' charts ask for, if anything.")
+    move: Entity = field("The move.")
+    name: str = field("Its name.")
+    score: float = field("From 0 to 1. It orders the list and is no probability.")
+    basis: Basis = field("Whether it is known or predicted, and on whose word.")
+    allowed: bool = field("Whether a syllabus or a curator allows the transition.")
+    why: str = field("The reason, in words for a teacher.")
+    needs: Need | None = field("What the two moves' charts ask for, if anything.")
 
 
 @strawberry.type
@@ -32,9 +33,9 @@ class RecommendationQueries:
     async def recommendations(
         self,
         info: Info,
-        move: Annotated[str, strawberry.argument(description="A move's name, alias or id.")],
+        move: Annotated[str, argument("A move's name, alias or id.")],
         style: StyleArgument = None,
-        level: Annotated[str | None, strawberry.argument(description="Nothing above this level.")] = None,
+        level: Annotated[str | None, argument("Nothing above this level.")] = None,
         first: First = 10,
     ) -> list[Recommendation]:
         check_page(first)

@@ -7,6 +7,7 @@ import strawberry
 
 from api.access.tokens import Role
 from api.context import Info
+from api.schema.describing import argument
 from api.schema.jobs import Job
 from gnn.model.settings import Settings
 from kg.ontology import Relation
@@ -20,15 +21,11 @@ class TrainingMutations:
     async def train_model(
         self,
         info: Info,
-        styles: Annotated[
-            list[str] | None, strawberry.argument(description="Learn from these styles only.")
-        ] = None,
-        relations: Annotated[
-            list[Relation] | None, strawberry.argument(description="Learn from these relations only.")
-        ] = None,
-        since: Annotated[date | None, strawberry.argument(description="Ignore earlier sightings.")] = None,
-        until: Annotated[date | None, strawberry.argument(description="Ignore later sightings.")] = None,
-        seed: Annotated[int, strawberry.argument(description="The same seed gives the same model.")] = 0,
+        styles: Annotated[list[str] | None, argument("Learn from these styles only.")] = None,
+        relations: Annotated[list[Relation] | None, argument("Learn from these relations only.")] = None,
+        since: Annotated[date | None, argument("Ignore earlier sightings.")] = None,
+        until: Annotated[date | None, argument("Ignore later sightings.")] = None,
+        seed: Annotated[int, argument("The same seed gives the same model.")] = 0,
     ) -> Job:
         info.context.caller.require(Role.CURATOR)
         if seed < 0:
