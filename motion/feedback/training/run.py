@@ -17,7 +17,7 @@ from runtime.model_file import Arrays, model_bytes
 from runtime.progress import task
 from runtime.registry import device
 
-_WIDTH, _BATCH, _RATE = 48, 48, 1e-2
+_WIDTH, BATCH, _RATE = 48, 48, 1e-2
 _DROPOUT, _NOISE = 0.1, 0.2
 # An advanced dance has no second take, so it shows only what a camera changes.
 _SINGLE_TAKE_ODDS = 0.1
@@ -76,12 +76,12 @@ def fit(examples: Example, steps: int) -> Arrays:
         for part in (standardised(examples.features, scales), *examples[1:])
     )
     network = _Network(shown.shape[1])
-    noise = _NOISE * torch.randn_like(features[: 8 * _BATCH])
+    noise = _NOISE * torch.randn_like(features[: 8 * BATCH])
 
     def loss_of_a_batch() -> Tensor:
-        takes = torch.randint(len(features), (_BATCH,))
+        takes = torch.randint(len(features), (BATCH,))
         shown = seen[takes]
-        limbs, body = network(features[takes] + noise[torch.randint(len(noise), (_BATCH,))], shown)
+        limbs, body = network(features[takes] + noise[torch.randint(len(noise), (BATCH,))], shown)
         return _loss(limbs, of_a_limb[takes], shown) + _loss(body, of_the_body[takes], shown.amax(dim=-1))
 
     train_in_one_cycle(network, loss_of_a_batch, steps, _RATE, "Training the fault network", muon=True)

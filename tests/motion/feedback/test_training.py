@@ -10,7 +10,7 @@ from tests.motion.synthetic import aistpp_pickle, dance
 
 
 def test_training_learns_a_fault_and_never_reads_a_measured_dancer(tmp_path, run, monkeypatch):
-    monkeypatch.setattr("motion.feedback.training.run._BATCH", 8)
+    monkeypatch.setattr("motion.feedback.training.run.BATCH", 8)
     for music, bpm in ((2, 100), (4, 120)):
         (tmp_path / f"gBR_sBM_cAll_d04_mBR{music}_ch01.pkl").write_bytes(aistpp_pickle(bpm=bpm))
     (tmp_path / "gBR_sBM_cAll_d05_mBR0_ch01.pkl").write_bytes(b"reading this would fail")
