@@ -52,7 +52,6 @@ def main():
             motion,
             signature_of(windows_of(motion), model),
             [signatures[index] for index in kept],
-            [references[index].name for index in kept],
             lambda place: motion_of(references[kept[place]].name),
         )
         return kept[found[0]] if found else None

@@ -18,7 +18,6 @@ _LONG_PART_COUNTS = 32
 _STILL_VARIANCE, _STILL_ON_CAMERA = 0.002, 0.008
 # One dancer all but stands when the other's limbs vary this many times as much.
 _STANDS_RATIO = 25
-_SPEED_FRAMES = 4
 # An error of this size halves a count's score.
 _HALF_MARKS_DEGREES = 32
 MARKS_KEPT = {Kind.SKIPPED: 0, Kind.SIDE: 0.5, Kind.EARLY: 0.7, Kind.LATE: 0.7, Kind.BALANCE: 0.7}
@@ -44,40 +43,11 @@ def likeness_of(evidence: Evidence, findings: list[Finding]) -> float:
         return values.reshape(-1, *values.shape[2:])[:, :TRUNK]
 
     seen = best(lambda each: each.seen) > 0
-    own, asked = best(lambda each: each.student.directions), best(lambda each: each.reference.directions)
-    return _likeness(own, asked, seen, best(lambda each: each.errors), _still_variance(evidence))
-
-
-def likeness_of_rhythm(evidence: Evidence) -> float:
-    """Stricter: the limbs' speeds must correlate, at one even tempo. Related moves differ most in that."""
-    pairing = evidence.matches[0].on_pulse
-    own, asked, seen, errors = (
-        values.reshape(-1, *values.shape[2:])[:, :TRUNK]
-        for values in (
-            pairing.student.directions,
-            pairing.reference.directions,
-            pairing.seen,
-            evidence.pairing.errors,
-        )
-    )
-    before, after = slice(None, -_SPEED_FRAMES), slice(_SPEED_FRAMES, None)
-    speeds = own[after] - own[before], asked[after] - asked[before]
-    return _likeness(
-        *speeds,
-        np.logical_and(seen[after], seen[before]),
-        np.asarray(errors[after]),
-        _still_variance(evidence) / 2,
-    )
-
-
-def _still_variance(evidence: Evidence) -> float:
-    return _STILL_ON_CAMERA if any(evidence.by_camera) else _STILL_VARIANCE
-
-
-def _likeness(own: Array, asked: Array, seen: Mask, errors: Array, still: float) -> float:
     if not seen.any():
         return 0
+    own, asked = best(lambda each: each.student.directions), best(lambda each: each.reference.directions)
     own, asked = (each - mean_seen(each, seen[..., None], axis=0) for each in (own, asked))
+    still = _STILL_ON_CAMERA if any(evidence.by_camera) else _STILL_VARIANCE
     shared, own_size, asked_size = (
         mean_seen((first * second).sum(axis=-1), seen, axis=0) + still
         for first, second in ((own, asked), (own, own), (asked, asked))
@@ -86,7 +56,8 @@ def _likeness(own: Array, asked: Array, seen: Mask, errors: Array, still: float)
     if most > max(_STANDS_RATIO * least, 2 * _STILL_VARIANCE):
         return 0
     correlation = (shared / np.sqrt(own_size * asked_size))[seen.any(axis=0)].mean()
-    return max(0, float(correlation + 1 - errors[seen].mean() / 100) / 2)
+    closeness = 1 - best(lambda each: each.errors)[seen].mean() / 100
+    return max(0, float(correlation + closeness) / 2)
 
 
 def count_scores(pairing: Pairing, findings: list[Finding]) -> Array:

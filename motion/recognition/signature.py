@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
@@ -15,10 +14,12 @@ from motion.recognition.statistics import EMBEDDING_SIZE, sidedness
 from motion.recognition.windows import moving_seconds, windows_of_bones
 from motion.skeleton import Array, unit
 
+# Of two different basic moves, about one pair in a hundred is more alike than this.
+_SAME_MOVE = 0.45
+# Among more references, a chance likeness is likelier.
+_SAME_MOVE_A_TENFOLD = 0.06
 _SIDE_WEIGHT = 0.03
-# Unrelated moves are often this alike.
-_CHANCE = 0.3
-_SHORTLIST, _MOST_LEAD = 3, 0.3
+_SHORTLIST, _LEEWAY = 3, 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,22 +51,13 @@ def phrase_embeddings(motion: Motion, recognizer: Recognizer) -> Array:
     return embeddings
 
 
-class Candidate(NamedTuple):
-    place: int
-    likeness: float
-    # Over the likest reference of any other move.
-    lead: float
-
-
-def shortlist(query: Signature, references: Sequence[Signature], moves: Sequence[str]) -> list[Candidate]:
-    """The few references that may show the same move. `moves` says which move each one shows."""
+def shortlist(query: Signature, references: Sequence[Signature]) -> list[tuple[int, float]]:
+    """The indexes of the few references that may show the same move, each with its likeness above chance."""
     if not references or not query.embedding.any():
         return []
     likeness = np.array([reference.embedding for reference in references]) @ query.embedding
     # A mirror image matches as well, unless another reference is the same move on the query's own side.
-    likeness += _SIDE_WEIGHT * np.array([(each.sidedness * query.sidedness).sum() for each in references])
-    found = []
-    for place in np.argsort(-likeness)[:_SHORTLIST].tolist():
-        lead = likeness[place] - likeness[np.array(moves) != moves[place]].max(initial=_CHANCE)
-        found.append(Candidate(place, float(likeness[place]), float(np.clip(lead, -_MOST_LEAD, _MOST_LEAD))))
-    return [each for each in found if each.likeness > _CHANCE]
+    sides = np.array([(reference.sidedness * query.sidedness).sum() for reference in references])
+    margins = likeness + _SIDE_WEIGHT * sides - _SAME_MOVE - _SAME_MOVE_A_TENFOLD * np.log10(len(references))
+    best = np.argsort(-margins)[:_SHORTLIST].tolist()
+    return [(index, float(margins[index])) for index in best if margins[index] > -_LEEWAY]

@@ -90,8 +90,8 @@ def recognize(
         StyleGuess(STYLES[i], round(float(confidences[i]), 3))
         for i in confidences.argsort()[::-1][:_ALTERNATIVES]
     ]
-    signatures, moves = [each.signature for each in references], [each.move_id for each in references]
-    if match := best_reference(motion, signature, signatures, moves, lambda index: references[index].load()):
+    signatures = [reference.signature for reference in references]
+    if match := best_reference(motion, signature, signatures, lambda index: references[index].load()):
         found, confidence = references[match[0]], round(match[1], 3)
         return Recognition(
             file, found.style, confidence, found.move, found.move_id, confidence, found.recording, guesses

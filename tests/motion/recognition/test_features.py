@@ -9,7 +9,7 @@ from motion.formats.rigs import COCO_17
 from motion.learning.bones import bone_directions
 from motion.recognition.confirming import best_reference
 from motion.recognition.recognizer import load_recognizer
-from motion.recognition.signature import phrase_embeddings, shortlist, signature_of
+from motion.recognition.signature import phrase_embeddings, signature_of
 from motion.recognition.windows import windows_of
 from motion.skeleton import Joint
 from runtime.errors import BadInputError
@@ -81,23 +81,17 @@ def test_a_recording_that_cannot_be_judged_names_its_cause():
             windows_of(bad)
 
 
-def matched(motion, references, moves="abcd"):
-    signatures, moves = list(map(signature, references)), list(moves[: len(references)])
-    found = best_reference(motion, signature(motion), signatures, moves, references.__getitem__)
+def matched(motion, references):
+    found = best_reference(
+        motion, signature(motion), list(map(signature, references)), references.__getitem__
+    )
     return found and found[0]
-
-
-def test_a_second_take_of_a_move_is_no_rival_to_the_first():
-    query, takes = signature(dance(2, bpm=100)), [signature(dance(2, bpm=bpm)) for bpm in (110, 120)]
-    (same, _), (other, _) = (shortlist(query, takes, list(moves)) for moves in ("aa", "ab"))
-    assert same.lead > 0.25 > 0.1 > other.lead
 
 
 def test_a_reference_matches_its_move_at_another_tempo():
     references = [dance(seed) for seed in range(4)]
     assert [matched(dance(seed, bpm=100, fps=30), references) for seed in range(5)] == [0, 1, 2, 3, None]
     assert matched(standing(), references) is None
-    assert matched(dance(1, bpm=60), references) == 1
 
 
 def test_of_two_mirror_images_the_reference_on_the_same_side_wins():

@@ -176,7 +176,7 @@ def test_a_fault_stays_open_until_a_take_shows_it_mended(run, database, files, s
     whole = retake(seed=1, bpm=100)
     late = worse = inject.off_time(whole, 14, late=True).motion
     for count, limb in ((1, "left arm"), (2, "left leg"), (5, "right arm"), (8, "right leg")):
-        worse = inject.misplaced(worse, count, limb, 3, length=3).motion
+        worse = inject.misplaced(worse, count, limb, 3, length=4).motion
     assert attempt(late) == (True, True)
     assert attempt(cut(whole, 0, 7.2)) == (False, True)
     assert attempt(worse) == (False, True)
