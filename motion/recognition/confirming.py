@@ -16,7 +16,7 @@ from motion.recognition.signature import Signature, shortlist
 _LONGEST_SECONDS = 120
 # The share of the reference, or else of the recording, that must be found in the other, in order.
 _IN_ORDER = 0.7
-_EMBEDDING_WEIGHT, _ENOUGH = 0.25, 0.13
+_EMBEDDING_WEIGHT, _ENOUGH = 0.25, 0.113
 
 
 def best_reference(
