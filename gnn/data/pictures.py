@@ -11,6 +11,7 @@ import safetensors.numpy
 from gnn.data.graph import Array
 from gnn.data.similarity import unit_rows
 from kg.merge.redirects import Redirects
+from motion.learning.backbone import backbone_input, pretrained_backbone
 from runtime.errors import UnavailableError
 from runtime.files import write_atomically
 from runtime.registry import device, shared_model
@@ -74,22 +75,20 @@ def encode_frames(frames: "Iterable[Image]") -> Array:
     from PIL import ImageOps
 
     # Padded and not cropped, which would cut a standing dancer's head and feet off.
-    colours = np.array([ImageOps.pad(frame.convert("RGB"), (SIDE, SIDE)) for frame in frames]) / 255
+    pictures = np.array([ImageOps.pad(frame.convert("RGB"), (SIDE, SIDE)) for frame in frames])
 
     import torch
-    from transformers.image_utils import IMAGENET_DEFAULT_MEAN, IMAGENET_DEFAULT_STD
 
-    pixels = torch.tensor((colours - IMAGENET_DEFAULT_MEAN) / IMAGENET_DEFAULT_STD, dtype=torch.float32)
     with torch.no_grad():
-        vectors = shared_model(MODEL, _load_model)(pixels.permute(0, 3, 1, 2).to(device())).pooler_output
+        vectors = shared_model(MODEL, _load_model)(
+            backbone_input(torch.tensor(pictures, device=device()))
+        ).pooler_output
     mean: Array = unit_rows(vectors.cpu().numpy()).mean(0)
     return mean
 
 
 def _load_model() -> Any:
     from transformers.utils.logging import disable_progress_bar
-
-    from motion.learning.backbone import pretrained_backbone
 
     disable_progress_bar()
     try:

@@ -6,6 +6,15 @@ from typing import Any
 from runtime.errors import UnavailableError
 
 BACKBONE = "facebook/dinov2-small"
+_IMAGENET_MEAN, _IMAGENET_SPREAD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
+
+
+def backbone_input(pictures: Any) -> Any:
+    """A tensor of RGB bytes (n, side, side, 3), as the backbone was trained to read it."""
+    colours = pictures / 255
+    return ((colours - colours.new_tensor(_IMAGENET_MEAN)) / colours.new_tensor(_IMAGENET_SPREAD)).permute(
+        0, 3, 1, 2
+    )
 
 
 def pretrained_backbone(name: str = BACKBONE) -> Any:

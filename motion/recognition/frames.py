@@ -1,5 +1,6 @@
 """Square pictures of a dancer, each with her pose."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -35,7 +36,15 @@ class Frames:
     seconds: Array
 
 
-def filmed_frames(video: Path) -> Frames:
+def square_around(pixels: Array, least: float) -> tuple[Array, float]:
+    """The corner and the side of the crop of (points, 2), whose extent counts as `least` or more."""
+    side = MARGIN * max(least, np.ptp(pixels, axis=0).max())
+    return (pixels.min(axis=0) + pixels.max(axis=0) - side) / 2, side
+
+
+def filmed_frames(
+    video: Path, size: int = SIDE, square: Callable[[Array, float], tuple[Array, float]] = square_around
+) -> Frames:
     """The pose detector finds the dancer and supplies the pose, so any video serves, without labels."""
     seen = sight_dancer(video)
     bones = bones_of(fit_skeleton(seen.metres * (1, -1, -1), NAMES)[0])
@@ -47,15 +56,9 @@ def filmed_frames(video: Path) -> Frames:
             place = np.array(np.interp(seconds, seen.seconds, np.arange(len(seen.seconds))))
             pixels, pose = sample(seen.pixels, place), sample(bones, place)
             if np.isfinite(pose).all() and np.isfinite(pixels).all():
-                corner, side = square_around(pixels, usual)
+                corner, side = square(pixels, usual)
                 box = np.r_[corner, corner + side] * len(picture) / (seen.image_size or (0, len(picture)))[1]
                 crop = Image.fromarray(picture).crop(tuple(box))
-                small = np.asarray(crop.resize((SIDE, SIDE), Image.Resampling.BILINEAR))
-                found.append((small, pose, (pixels[ends] - corner) * SIDE / side, seconds))
+                small = np.asarray(crop.resize((size, size), Image.Resampling.BILINEAR))
+                found.append((small, pose, (pixels[ends] - corner) * size / side, seconds))
     return Frames(*map(np.array, zip(*found, strict=True)))
-
-
-def square_around(pixels: Array, least: float) -> tuple[Array, float]:
-    """The corner and the side of the crop of (points, 2), whose extent counts as `least` or more."""
-    side = MARGIN * max(least, np.ptp(pixels, axis=0).max())
-    return (pixels.min(axis=0) + pixels.max(axis=0) - side) / 2, side

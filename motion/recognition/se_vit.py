@@ -1,5 +1,7 @@
 """SE-ViT: a pretrained ViT, then blocks with squeeze and excitation, from a frame to a pose embedding."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -9,8 +11,9 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from motion.learning.backbone import pretrained_backbone
+from motion.learning.backbone import backbone_input, pretrained_backbone
 from motion.learning.bones import BONE_COUNT
+from motion.recognition import se_vit_format_1
 from motion.recognition.frames import ENDS, SIDE, filmed_frames
 from motion.skeleton import Array
 from runtime.errors import BadInputError
@@ -23,7 +26,7 @@ EMBEDDING_SIZE = 128
 _FROZEN_BLOCKS = 8
 _BLOCKS, _WIDTH = 2, 128
 _PICTURES_AT_ONCE = 16
-_IMAGENET_MEAN, _IMAGENET_SPREAD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
+_FORMAT = 2
 
 
 @torch.no_grad()
@@ -38,9 +41,7 @@ def patch_tokens(backbone: Any, pictures: NDArray[np.uint8]) -> Tensor:
     with quick_products():
         for first in track(range(0, len(pictures), _PICTURES_AT_ONCE), "Looking at frames"):
             rows = slice(first, first + _PICTURES_AT_ONCE)
-            colours = torch.from_numpy(pictures[rows]).to(device()) / 255
-            colours = (colours - colours.new_tensor(_IMAGENET_MEAN)) / colours.new_tensor(_IMAGENET_SPREAD)
-            tokens = backbone.embeddings(colours.permute(0, 3, 1, 2))
+            tokens = backbone.embeddings(backbone_input(torch.from_numpy(pictures[rows]).to(device())))
             for block in backbone.encoder.layer[:_FROZEN_BLOCKS]:
                 tokens = block(tokens)
             result[rows] = nn.functional.layer_norm(tokens[:, 1:], shape[-1:])
@@ -126,19 +127,27 @@ class SEViT(nn.Module):
         return embeddings, bones, places, heat
 
     def to_bytes(self) -> bytes:
-        return model_bytes({name: value.cpu().numpy() for name, value in self.state_dict().items()})
+        return model_bytes({name: value.cpu().numpy() for name, value in self.state_dict().items()}, _FORMAT)
 
 
 def load_se_vit(path: Path, backbone: Any) -> SEViT:
     model = SEViT(backbone)
+    with _fitting(path):
+        model.load_state_dict(
+            {name: torch.from_numpy(a) for name, a in read_model_file(path, _FORMAT)[0].items()}
+        )
+    return model
+
+
+@contextmanager
+def _fitting(path: Path) -> Iterator[None]:
     try:
-        model.load_state_dict({name: torch.from_numpy(a) for name, a in read_model_file(path)[0].items()})
-    except (RuntimeError, safetensors.SafetensorError) as error:
+        yield
+    except (KeyError, RuntimeError, safetensors.SafetensorError) as error:
         raise BadInputError(
-            f"{path.name} is not an SE-ViT of this release for this backbone.",
+            f"{path.name} is not an SE-ViT for this backbone.",
             "Write one with `dancekg recognition train-frames`, with the same --backbone.",
         ) from error
-    return model
 
 
 @torch.no_grad()
@@ -152,8 +161,15 @@ def see_poses(model: SEViT, tokens: Tensor) -> tuple[Array, Array]:
 
 def embed_video(video: Path, weights: Path, backbone_name: str, output: Path) -> int:
     backbone = pretrained_backbone(backbone_name)
-    model, frames = load_se_vit(weights, backbone), filmed_frames(video)
-    embeddings, bones = see_poses(model, patch_tokens(backbone, frames.pictures))
+    with _fitting(weights):
+        arrays, about = read_model_file(weights, _FORMAT)
+    if about["format"] == 1:
+        frames = se_vit_format_1.frames_of(video)
+        with _fitting(weights):
+            embeddings, bones = se_vit_format_1.see_poses(arrays, backbone, frames)
+    else:
+        model, frames = load_se_vit(weights, backbone), filmed_frames(video)
+        embeddings, bones = see_poses(model, patch_tokens(backbone, frames.pictures))
     with output.open("wb") as file:
         np.savez(file, seconds=frames.seconds, embeddings=embeddings, bones=bones)
     return len(embeddings)

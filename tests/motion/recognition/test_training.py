@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+import safetensors.torch
 import torch
 
 from motion.formats.bvh import write_bvh
@@ -112,3 +113,38 @@ def test_se_vit_trains_on_a_real_video_and_embeds_it(run, shared_data, backbone,
     assert run("recognition", "train-frames", video, "-o", model, "--steps", 10, *common).json["frames"] >= 18
     frames = run("recognition", "embed-frames", video, "--model", model, "-o", result, *common).json["frames"]
     assert np.load(result)["embeddings"].shape == (frames, 128)
+
+
+def test_an_se_vit_of_format_1_still_embeds_a_video(run, shared_data, backbone, tmp_path):
+    layers = {
+        "embedding.0": torch.nn.LayerNorm(32),
+        "embedding.4": torch.nn.BatchNorm1d(32 * 65),
+        "embedding.6": torch.nn.BatchNorm1d(128),
+    }
+    shapes = {"embedding.1": (32, 32), "embedding.5": (32 * 65, 128), "bones.1": (128, 33)}
+    for block in range(2):
+        shapes |= {f"excitations.{block}.squeeze": (32, 4), f"excitations.{block}.excite": (4, 32)}
+    layers |= {name: torch.nn.Linear(*shape) for name, shape in shapes.items()}
+    state = {
+        key: value
+        for name, layer in layers.items()
+        for key, value in layer.state_dict(prefix=f"{name}.").items()
+    }
+    safetensors.torch.save_file(state, tmp_path / "se-vit")
+    video, result = next((shared_data / "video").glob("gHO*")), tmp_path / "poses.npz"
+    assert (
+        run(
+            "recognition",
+            "embed-frames",
+            video,
+            "--model",
+            tmp_path / "se-vit",
+            "-o",
+            result,
+            "--backbone",
+            backbone,
+        ).code
+        == 0
+    )
+    assert np.linalg.norm(np.load(result)["bones"], axis=-1) == pytest.approx(1, abs=1e-5)
+    assert np.load(result)["embeddings"].std(axis=0).all()
