@@ -1,6 +1,7 @@
 """What the link model can tell a teacher or a curator: missing links, style, level and similar moves."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice, product
@@ -111,7 +112,7 @@ def similar_moves(
     candidates = {
         entry.id: entry
         for entry in catalogue.of_class(MOVE)
-        if entry.kind == move.kind and barred.isdisjoint(entry.style_ids)
+        if entry.id != move.id and entry.kind == move.kind and barred.isdisjoint(entry.style_ids)
     }
     cosines = predictor_knowing(services, [move, *candidates.values()]).similar(
         move.id, candidates, len(candidates)
@@ -193,12 +194,11 @@ def _suggestion(link: PredictedLink, catalogue: Catalogue) -> Suggestion:
 
 
 def _named_levels(catalogue: Catalogue, move: Entry, chances: list[float]) -> list[Chance]:
-    """In the words of the move's own style, such as Bronze, where it has one for that rank."""
-    used = {
-        level_rank(entry.level): entry.level
-        for entry in catalogue.of_class(MOVE)
-        if entry.level and entry.style_ids == move.style_ids
-    }
+    """In the commonest word of the move's own style, such as Bronze, where it has one for that rank."""
+    words = Counter(
+        entry.level for entry in catalogue.of_class(MOVE) if entry.level and entry.style_ids == move.style_ids
+    )
+    used = {level_rank(word): word for word, _ in reversed(words.most_common())}
     named = {
         used.get(rank) or LEVEL_NAMES[rank - 1]: chance
         for rank, chance in enumerate(chances, 1)

@@ -163,6 +163,16 @@ def test_levels_and_similar_moves_over_graphql(trained, graphql):
         assert refusal["errors"][0]["extensions"]["code"] == "FORBIDDEN"
 
 
+def test_no_move_is_like_itself_and_one_odd_word_renames_no_level(trained):
+    odd = Entity(MOVE, "Zigzag", "Waltz", properties={"level": "Full Gold"})
+    ingest(trained, "extra", [odd])
+    similar = predictions.similar_moves(trained, "Open Whisk", style="Waltz", own_style=True, limit=100)
+    ids = {move.id for move in similar}
+    assert "move:waltz/open-turn" in ids
+    assert "move:waltz/open-whisk" not in ids
+    assert predictions.classify(trained, "Shadow Lock", style="Waltz").levels[0].name == "Gold"
+
+
 def test_suggestions_wait_for_review_and_a_rejected_one_never_returns(trained, run):
     before = edges_of(graph_of(material_of(trained)))
     sent = run("suggest", "--at-least", 0.2, "--limit", 1, "--json").json
