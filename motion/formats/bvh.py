@@ -37,7 +37,7 @@ def read_bvh(text: str) -> Motion:
         nodes, columns = _hierarchy(text[: header.start()])
         frames, fps = int(header[1]), 1 / float(header[2].replace(",", "."))
         check_length(frames / fps)
-        rows = text[header.end() :].replace(",", ".").split("\n")
+        rows = text[header.end() :].replace(",", ".").splitlines()
         values = _frames([row for row in rows if row.strip()], frames, columns)
     except (ValueError, IndexError, StopIteration, ZeroDivisionError) as error:
         raise BadInputError(f"The BVH file is damaged: {error}.", _FIX) from error

@@ -21,6 +21,7 @@ from runtime.progress import track
 OPENPOSE_FRAME = re.compile(r"(?!\.)(.*?)(\d+)_keypoints\.json", re.IGNORECASE)
 MAX_UNPACKED_MEGABYTES = 1000
 _LANDMARK_KEYS = ("pose_world_landmarks", "worldLandmarks", "world_landmarks", "pose_landmarks", "landmarks")
+_AXES = ("x", "y", "z", "visibility")
 # How far, in body heights, a person can be from where she was last seen and still be taken for the same.
 _SAME_PERSON = 0.6
 _FORGOTTEN_AFTER_FRAMES = 90
@@ -49,7 +50,7 @@ def read_openpose_zip(path: Path, dancer: int | None) -> Keypoints:
 
 
 def read_json(path: Path, dancer: int | None) -> Keypoints:
-    stored = _parsed(read_text(path), "It")
+    stored = _parsed(read_text(path).encode(), "It")
     frames = stored.get("frames") if isinstance(stored, dict) else stored
     if not isinstance(frames, list) or not frames:
         raise BadInputError("It holds one frame at most.", _FIX)
@@ -60,7 +61,7 @@ def read_json(path: Path, dancer: int | None) -> Keypoints:
         missing = np.full(max((pose.shape for pose in poses), key=np.prod), np.nan)
         values = np.stack([pose if pose.size else missing for pose in poses])
         fps = float(stored["fps"]) if isinstance(stored, dict) and "fps" in stored else None
-    except (TypeError, KeyError, ValueError) as error:
+    except (TypeError, KeyError, ValueError, AttributeError) as error:
         raise BadInputError("Its frames are not lists of points with x and y.", _FIX) from error
     keypoints = Keypoints.of_array(values)
     return Keypoints(keypoints.points, keypoints.names, keypoints.confidence, fps)
@@ -69,13 +70,16 @@ def read_json(path: Path, dancer: int | None) -> Keypoints:
 def _landmarks(frame: Any) -> Array:
     if isinstance(frame, dict):
         frame = next((frame[key] for key in _LANDMARK_KEYS if frame.get(key)), None)
-    if frame and isinstance(frame[0], list) and frame[0] and isinstance(frame[0][0], dict):
+    if frame and isinstance(frame[0], list) and any(isinstance(point, dict) for point in frame[0]):
         # MediaPipe's Tasks API gives a list of people.
         frame = frame[0]
-    if frame and isinstance(frame[0], dict):
-        axes = [axis for axis in ("x", "y", "z", "visibility") if frame[0].get(axis) is not None]
-        frame = [[point[axis] for axis in axes] for point in frame]
-    return np.array(frame or [], np.float32)
+    found = [point for point in frame or [] if point]
+    if not found:
+        return np.zeros(0, np.float32)
+    if isinstance(found[0], dict):
+        axes = [axis for axis in _AXES if any(point.get(axis) is not None for point in found)]
+        return np.array([[(point or {}).get(axis) for axis in axes] for point in frame], np.float32)
+    return np.array([point or [None] * len(found[0]) for point in frame], np.float32)
 
 
 def _from_frame_files(files: Mapping[str, Callable[[], bytes]], dancer: int | None) -> Keypoints:
@@ -95,9 +99,10 @@ def _from_frame_files(files: Mapping[str, Callable[[], bytes]], dancer: int | No
     )
 
 
-def _parsed(content: bytes | str, name: str) -> Any:
+def _parsed(content: bytes, name: str) -> Any:
     try:
-        return orjson.loads(content)
+        # Python writes a missing number as NaN, which JSON lacks.
+        return orjson.loads(content.replace(b"NaN", b"null"))
     except orjson.JSONDecodeError as error:
         raise BadInputError(f"{name} is cut short or is not JSON: {error}.", "Export it again.") from error
 
@@ -111,6 +116,8 @@ def _people(frame: Any) -> list[Array]:
         people = [np.array(numbers, np.float32).reshape(-1, 3) for numbers in flat]
     except (TypeError, KeyError, ValueError, AttributeError) as error:
         raise BadInputError("A frame does not list people with pose_keypoints_2d.", _FIX) from error
+    # OpenPose itself writes zeros for a point that it missed.
+    people = [np.where(np.isfinite(person).all(axis=1, keepdims=True), person, 0) for person in people]
     return [person for person in people if (person[:, 2] > 0).sum() >= 4]
 
 

@@ -102,6 +102,32 @@ def test_mediapipe_json_with_frames_that_found_nobody(tmp_path):
     assert pose_error(motion) < 0.03
 
 
+@pytest.mark.parametrize("nothing", [None, float("nan")])
+@pytest.mark.parametrize("form", ["lists", "objects", "whole points", "openpose"])
+def test_json_whose_missing_points_are_null_or_nan(tmp_path, form, nothing):
+    points = keypoints(DANCE, MEDIAPIPE_33)
+    if form == "openpose":
+        points = np.pad(pixels(BODY_25), ((0, 0), (0, 0), (0, 1)), constant_values=0.9)
+    frames = points.tolist()
+    for frame, missing in ((0, [0]), (20, [0, 15]), (40, range(points.shape[1]))):
+        for point in missing:
+            frames[frame][point] = nothing if form == "whole points" else [nothing] * 3
+    if form == "objects":
+        frames = [[dict(zip("xyz", point, strict=True)) for point in pose] for pose in frames]
+    if form == "openpose":
+        frames = [{"people": [{"pose_keypoints_2d": np.ravel(pose).tolist()}]} for pose in frames]
+    (tmp_path / "take.json").write_text(json.dumps(frames))
+    motion = read_motion(tmp_path / "take.json")
+    assert motion.frames == DANCE.frames
+    assert pose_error(motion) < (0.15 if form == "openpose" else 0.03)
+
+
+@pytest.mark.parametrize("line_end", [b"\r", b"\r\n"])
+def test_a_bvh_with_another_systems_line_ends(tmp_path, line_end):
+    (tmp_path / "take.bvh").write_bytes(write_bvh(DANCE).replace(b"\n", line_end))
+    np.testing.assert_allclose(read_motion(tmp_path / "take.bvh").joints, DANCE.joints, atol=0.002)
+
+
 def test_points_given_as_shares_of_the_picture_are_lifted_in_its_true_shape(tmp_path):
     np.save(tmp_path / "pixels.npy", pixels(MEDIAPIPE_33))
     np.save(tmp_path / "shares.npy", pixels(MEDIAPIPE_33) / (1920, 1080))
