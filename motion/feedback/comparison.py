@@ -143,7 +143,8 @@ def compare(
         score=round(float(np.nanmean(scores)), 1),
         coverage=round(_coverage(evidence), 2),
         same_dance=same_dance,
-        maybe_another_dance=margin < _DOUBTFUL_LIKENESS,
+        # A chart names the feet: a natural turn in a mirror is a reverse turn.
+        maybe_another_dance=margin < _DOUBTFUL_LIKENESS or (drawn and alignment.mirrored),
         likeness=round(likeness, 2),
         copy=evidence.copy and same_dance,
         mirrored=alignment.mirrored,

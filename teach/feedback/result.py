@@ -70,7 +70,8 @@ def where(fault: Fault) -> str:
 
 
 def summary_of(comparison: Comparison, from_a_chart: bool) -> str:
-    sentences = [f"Score {comparison.score:.0f} of 100."]
+    # A half goes up, as on the studio's dial.
+    sentences = [f"Score {int(comparison.score + 0.5)} of 100."]
     if not comparison.same_dance:
         return f"{sentences[0]} This does not look like the reference's dance, so no faults are listed."
     found = len(comparison.faults)

@@ -142,6 +142,21 @@ def test_a_move_with_only_a_chart_is_judged_on_its_steps(run, services, save):
 
 
 @pytest.mark.one_engine
+def test_a_chart_danced_on_the_other_foot_is_not_recorded(run, services, save):
+    rows = "".join(f"{n % 3 + 1} | {step}\n" for n, step in enumerate(BOX * 3))
+    services.ingest(feed(move("Box", chart=f"Leader:\nCount | Step\n{rows}")))
+    run("learner", "add", "Student A")
+    take = inject.misplaced(danced(BOX * 3, 80), 5, "left leg", 1).motion
+
+    def result(motion):
+        return run("compare", save("take.npz", motion), "Box", "--learner", "Student A", "--json").json
+
+    assert result(take)["recorded"]
+    other = result(mirror(take))
+    assert (other["mirrored"], other["not_recorded"]) == (True, "It may be another dance.")
+
+
+@pytest.mark.one_engine
 def test_a_part_earns_a_part_and_a_copy_earns_nothing(run, database, files, save, tmp_path):
     (tmp_path / "moves.csv").write_text("Figure,Dance\nSway,Folk\n")
     run("ingest", "syllabus", tmp_path / "moves.csv")
