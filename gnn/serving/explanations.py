@@ -9,7 +9,7 @@ from gnn.model.subgraphs import FIRST_CANDIDATE, NOBODY
 
 _FAN_OUT = 128
 # An edge that sent no message still counted in the tail's evidence.
-_UNHEARD = 0.05
+_UNHEARD = 0.3
 
 
 def strongest_paths(
@@ -28,7 +28,10 @@ def strongest_paths(
     last_edges = paths.edges[used, (paths.rules[used] != NO_STEP).sum(1) - 1]
     strengths = network.confidences[relation, rules] * np.sqrt(np.bincount(rules)[rules])
     strengths = strengths * (_UNHEARD + attention_on(reading, tail, last_edges))
-    order = np.lexsort((-paths.chances(adjacency)[used], -strengths))
+    # That two figures share a style tells a teacher nothing, however well it predicts.
+    style = scorer.graph.style_relation
+    by_style = np.isin(paths.rules[used], [style, style + relations]).any(1) & (style >= 0)
+    order = np.lexsort((-paths.chances(adjacency)[used], -strengths, by_style & (relation != style)))
     _, firsts = np.unique(rules[order], return_index=True)
     return [
         [

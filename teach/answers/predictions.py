@@ -16,7 +16,7 @@ from kg.records import Link, Suggestion
 from kg.sentences import link_in_words
 from runtime.errors import BadInputError
 from runtime.progress import track
-from teach.answers.link_model import predictor_knowing
+from teach.answers.link_model import predictor_knowing, transition_predictor
 from teach.answers.reasons import reasons_for
 from teach.charts.transitions import join
 from teach.services import Services
@@ -78,8 +78,15 @@ def missing_links(
     predictor = predictor_knowing(services, [entry])
     settled = _settled(services, [entry.id])
     chances: dict[Edge, float] = {}
+    # A transition gets the chance that a recommendation gives it.
+    of_transitions = transition_predictor(services, entry) if entry.entity_class is MOVE else None
+    readers = (
+        {Relation.FOLLOWED_BY: of_transitions} if of_transitions and of_transitions.knows(entry.id) else {}
+    )
     for each, inbound in product(relations, (False, True)):
-        for other, chance in predictor.missing(entry.id, each, LEAST_PROBABILITY, inbound=inbound).items():
+        for other, chance in (
+            readers.get(each, predictor).missing(entry.id, each, LEAST_PROBABILITY, inbound=inbound).items()
+        ):
             edge = (other, each, entry.id) if inbound else (entry.id, each, other)
             if edge not in settled:
                 chances[edge] = chance

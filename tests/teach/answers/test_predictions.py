@@ -137,7 +137,12 @@ def test_a_schools_own_figure_is_predicted_for_it_alone_and_rewrites_no_file(tra
         next(each.name for each in recommend(hers, new.name) if each.basis is Basis.PREDICTED)
         == "Closed Pivot"
     )
-    assert any(link.tail == "Closed Pivot (Tango)" for link in predictions.missing_links(hers, new.name))
+    link = next(
+        each for each in predictions.missing_links(hers, new.name) if each.tail == "Closed Pivot (Tango)"
+    )
+    why = next(each.why for each in recommend(hers, new.name) if each.name == "Closed Pivot")
+    assert int(re.search(r"(\d+)%", why)[1]) == pytest.approx(100 * link.probability, abs=1)
+    assert "belongs to" not in link.why[0]
     for other in (his, trained):
         told = [
             predictions.missing_links(other, "Closed Pivot", style="Tango", limit=100),
