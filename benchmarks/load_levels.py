@@ -27,7 +27,7 @@ FEWEST = 5
 def scored_figures(services, model):
     """By style, rows of a figure's level, its load and its length in seconds."""
     styles, catalogue = defaultdict(list), services.catalogue()
-    for move in list(catalogue.of_class(MOVE))[: sized(None, 40)]:
+    for move in sorted(catalogue.of_class(MOVE), key=lambda move: move.id)[sized(0, -20) :]:
         if (rank := level_rank(move.level)) and move.style_ids and (drawn := drawn_motion(services, move)):
             dancers = list(drawn.dancers.values())
             if (load := mean_load(np.concatenate(tick_loads(dancers, model)))) is not None:

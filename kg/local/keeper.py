@@ -55,7 +55,8 @@ def keep(run: RunFolder) -> None:
             # While a command holds `control` it is waiting for the start, and reports a failure itself.
             with contextlib.suppress(Timeout), run.control.acquire(timeout=0):
                 now = time.monotonic()
-                if run.pin.exists() or run.lease_holders():
+                # In this order: `db start` pins the server just before it gives up its lease.
+                if run.lease_holders() or run.pin.exists():
                     wanted = now
                 elif now - wanted >= linger:
                     stop_process(server)

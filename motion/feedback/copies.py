@@ -48,7 +48,8 @@ def close_overlay(student: Poses, fps: float, reference: Poses, reference_fps: f
     difference, start, *poses = min(found, key=lambda fit: fit[0], default=(np.inf, 0, own, own))
     # A detector misjudges the depth of half a body, and so its poses, more than its tremors.
     overlay = Overlay(start, difference, _detail(*poses)) if found else None
-    return overlay if overlay and (difference < _NEAR or overlay.is_copy) else None
+    is_half = not own.seen.any(axis=0).all()
+    return overlay if overlay and (difference < _NEAR or (is_half and overlay.is_copy)) else None
 
 
 def _detail(first: Poses, second: Poses) -> float:
