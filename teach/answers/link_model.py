@@ -14,6 +14,7 @@ from gnn.data.export import Material, graph_of, graph_of_styles
 from gnn.serving.predictor import Predictor, load_predictor
 from kg.merge.ledger import Ledger
 from kg.read.catalogue import Entry
+from kg.read.live_graph import LiveGraph
 from kg.read.snapshot import Snapshot
 from runtime.errors import BadInputError, UnavailableError
 from teach.charts.figures import figures_in
@@ -24,7 +25,8 @@ _WHOLE_GRAPHS_KEPT = 4
 
 
 def material_of(services: Services, graph: Snapshot | None = None) -> Material:
-    graph = graph or services.graph()
+    """Of `graph`, or else of the library at this very moment: a curator may edit it, and then train."""
+    graph = graph or LiveGraph(services.library.store).current()
     # Only the library's entities have pictures, so only its merges matter.
     return Material(
         graph,

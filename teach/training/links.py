@@ -31,7 +31,7 @@ def train(
     scope = Scope(style_ids, tuple(sorted(map(relation_named, relations))), since, until)
     services.remember_hand_made_transitions()
     return train_workspace(
-        lambda: material_of(services.library),
+        lambda: material_of(services),
         services.workspace,
         settings,
         scope,

@@ -26,6 +26,8 @@ def test_a_teacher_spares_an_injury_and_teaches_a_course(studio, services):
     expect(page.get_by_text("Confirmed")).to_be_visible()
 
     press("Lessons", "link")
+    # The student's page has a Style too, and stays until the planner has loaded.
+    expect(page.get_by_role("combobox", name="Target move")).to_be_visible()
     page.get_by_label("Style").select_option(label="Waltz")
     studio.pick("Target move", "Natural Turn")
     expect(page.get_by_role("heading", name="Natural Turn (Waltz)")).to_be_visible()

@@ -38,7 +38,7 @@ def test_a_teacher_follows_a_student_and_edits_a_lesson(studio, services, tmp_pa
     studio.check()
 
     press("Plan towards it", "link")
-    page.get_by_label("Minutes").fill("60")
+    page.get_by_role("spinbutton", name="Minutes").fill("60")
     expect(page.get_by_text("60 of 60 minutes")).to_be_visible()
     problems = page.locator(".planner-problems li")
     expect(problems).to_have_text(["<b>Star</b> Lift is a lift, and needs the teacher's approval."])
