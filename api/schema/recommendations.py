@@ -11,6 +11,7 @@ from api.schema.chart_types import Need
 from api.schema.describing import argument, field
 from api.schema.entities import Entity, StyleArgument
 from api.schema.relay import First
+from kg.ontology import Relation
 from teach.answers.recommend import Basis, recommend
 
 strawberry.enum(Basis, description="What a recommendation rests on, from the surest down.")
@@ -39,6 +40,7 @@ class RecommendationQueries:
         first: First = 10,
     ) -> list[Recommendation]:
         check_page(first)
+        await _read_ahead(info, move)
         found = await asyncio.to_thread(
             recommend, info.context.services, move, style=style, level=level, limit=first
         )
@@ -57,3 +59,17 @@ class RecommendationQueries:
             for each in found
             if (entry := catalogue.get(each.id))
         ]
+
+
+async def _read_ahead(info: Info, move: str) -> None:
+    """In batches with other requests. The thread would read the links, and then each chart, on its own."""
+    if (await info.context.catalogue()).get(move):
+        edges = await info.context.edges(move)
+        ids = [
+            move,
+            *(edge.other_id for edge in edges if edge.outgoing and edge.relation is Relation.FOLLOWED_BY),
+        ]
+        properties = (await info.context.graph()).properties
+        await asyncio.gather(
+            *(info.context.properties(key) for key in ids if properties.at_hand(key) is None)
+        )
