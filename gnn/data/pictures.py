@@ -11,7 +11,7 @@ import safetensors.numpy
 from gnn.data.graph import Array
 from gnn.data.similarity import unit_rows
 from kg.merge.redirects import Redirects
-from motion.learning.backbone import backbone_input, pretrained_backbone
+from motion.learning.backbone import BACKBONE, backbone_input, pretrained_backbone
 from runtime.errors import UnavailableError
 from runtime.files import write_atomically
 from runtime.registry import device, shared_model
@@ -20,7 +20,6 @@ from runtime.workspace import Workspace
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-MODEL = "facebook/dinov2-small"
 SIDE = 224
 
 
@@ -80,7 +79,7 @@ def encode_frames(frames: "Iterable[Image]") -> Array:
     import torch
 
     with torch.no_grad():
-        vectors = shared_model(MODEL, _load_model)(
+        vectors = shared_model(BACKBONE, _load_model)(
             backbone_input(torch.tensor(pictures, device=device()))
         ).pooler_output
     mean: Array = unit_rows(vectors.cpu().numpy()).mean(0)
@@ -92,7 +91,7 @@ def _load_model() -> Any:
 
     disable_progress_bar()
     try:
-        return pretrained_backbone(MODEL).to(device()).eval()
+        return pretrained_backbone().to(device()).eval()
     except UnavailableError as error:
         raise UnavailableError(
             error.cause,

@@ -21,6 +21,8 @@ from kg.ontology import Relation
 # The channels, in order: from either end, by peers and by namesakes, and the head's namesakes themselves;
 # by all shared facts; by random walks; from both ends at once; by charts; how like the head an entity is;
 # and the rules.
+_BY_NAMESAKES = 2 * WEIGHTINGS
+_BY_SHARPEST_PEERS = _BY_NAMESAKES - 2
 ANALOGIES = 4 * WEIGHTINGS + 1
 _WANDERING = ANALOGIES + 3
 _BOTH_ALIKE = _WANDERING + 3
@@ -71,15 +73,19 @@ class Evidence:
         reached: dict[int, sparse.csr_array] = {}
         both_ends(0, *self._peers)
         if adjacency.graph.alike.size:
-            both_ends(2 * WEIGHTINGS, adjacency.namesakes, adjacency.namesakes)
+            both_ends(_BY_NAMESAKES, adjacency.namesakes, adjacency.namesakes)
             reached[ANALOGIES - 1] = adjacency.namesakes[0].forward[heads]
         by_facts, *through_facts = self._through_facts(heads, tails)
         reached |= enumerate(through_facts, ANALOGIES)
         reached |= enumerate(self._wandering(heads), _WANDERING)
         # Heads like this one have tails like that one: by the sharpest peers, and by namesakes.
-        reached[_BOTH_ALIKE] = _with_roots(_heaviest(reached[4]) @ self._peers[1][2].backward)
+        reached[_BOTH_ALIKE] = _with_roots(
+            _heaviest(reached[_BY_SHARPEST_PEERS]) @ self._peers[1][2].backward
+        )
         if adjacency.graph.alike.size:
-            reached[_BOTH_ALIKE + 1] = _with_roots(_heaviest(reached[6]) @ adjacency.namesakes[0].backward)
+            reached[_BOTH_ALIKE + 1] = _with_roots(
+                _heaviest(reached[_BY_NAMESAKES]) @ adjacency.namesakes[0].backward
+            )
         likenesses = [_with_roots(by_facts), _with_roots(_with_roots(self._peers[0][0].forward[heads]))]
         if self._charted:
             near, far = (
